@@ -1,0 +1,1 @@
+//! Outline geometry and planning, with no GPU and no files.
