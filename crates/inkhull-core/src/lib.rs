@@ -1,5 +1,23 @@
 //! Outline geometry and planning, with no GPU and no files.
+//!
+//! Data flows one way: a host's [`MeshData`] is welded into a [`Topology`]; each frame its contour is found and laid
+//! out as strokes; and a [`Planner`] turns those into a [`FramePlan`] that a back end carries out.
 
+mod contour;
+mod mesh;
+mod normals;
+pub mod plan;
+mod stroke;
+mod style;
+mod topology;
+mod view;
 mod weld;
 
+pub use contour::{ContourEdge, EdgeKind};
+pub use glam;
+pub use mesh::{MAX_TRIANGLES, MeshData, MeshError, OutlineMesh};
+pub use plan::{FramePlan, Item, MeshId, PlanError, Planner};
+pub use style::{Color, Expected, Lines, Method, Style, StyleError, Width};
+pub use topology::Topology;
+pub use view::{DepthRange, View};
 pub use weld::Weld;

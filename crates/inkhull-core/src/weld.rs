@@ -20,6 +20,8 @@ pub struct Weld {
     pub firsts: Vec<u32>,
     /// How far apart, along any axis, two welded vertices may be; in the positions' units.
     pub tolerance: f32,
+    /// A point in the thick of the vertices.
+    pub centre: Vec3,
 }
 
 impl Weld {
@@ -54,7 +56,7 @@ impl Weld {
                 firsts.push(index as u32);
             }
         }
-        Self { ids, firsts, tolerance }
+        Self { ids, firsts, tolerance, centre }
     }
 }
 

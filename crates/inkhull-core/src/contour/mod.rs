@@ -1,0 +1,160 @@
+//! Finds the edges on a mesh's contour: those whose drawn faces all lie on one side, as the eye sees them.
+//!
+//! For an ordinary edge that means one front face and one back face. The rule needs no winding and no closed surface,
+//! so it also covers borders, sheets and edges with many faces.
+
+mod hierarchy;
+
+use glam::{Vec3A, Vec4};
+
+use crate::topology::{Corner, OddEdge, Topology};
+pub(crate) use hierarchy::Hierarchy;
+
+/// Faces whose normals differ by more than 30° meet at a sharp edge.
+const SHARP_COSINE: f32 = 0.866;
+/// Faces within about a degree of one plane are two sides of one sheet.
+const FLAT_COSINE: f32 = 0.9998;
+/// A face this nearly edge-on may come out as either front or back.
+const EDGE_ON_SINE: f32 = 1e-5;
+
+/// An edge on the contour. Vertices are welded ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ContourEdge {
+    /// The start and the end. The mesh lies on the left, as the eye sees it.
+    pub ends: [u32; 2],
+    /// The third vertex of each of two faces on the edge; a border has the same one twice.
+    pub wings: [u32; 2],
+    /// The shape of the surface there.
+    pub kind: EdgeKind,
+}
+
+/// The shape of a surface across a contour edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EdgeKind {
+    /// A gentle ridge: one step of a curved surface.
+    Smooth,
+    /// A hard ridge.
+    Sharp,
+    /// A valley. Only the inside of the surface shows it.
+    Concave,
+    /// The end of a sheet.
+    Border,
+}
+
+/// `eye` is homogeneous, and measured from the topology's origin.
+pub(crate) fn find(topology: &Topology, hierarchy: Option<&Hierarchy>, eye: Vec4, edges: &mut Vec<ContourEdge>) {
+    let search = Search { topology, eye: Vec3A::from_vec4(eye), eye_w: eye.w };
+    let suspects = match hierarchy {
+        Some(hierarchy) => hierarchy
+            .suspects(eye)
+            .into_iter()
+            .filter_map(|index| topology.pairs.get(index as usize).copied())
+            .collect(),
+        None => search.scan(),
+    };
+    edges.clear();
+    edges.extend(suspects.into_iter().filter_map(|pair| search.ordinary_edge(pair)));
+    edges.extend(topology.odd_edges.iter().filter_map(|edge| search.odd_edge(edge)));
+}
+
+struct Search<'a> {
+    topology: &'a Topology,
+    eye: Vec3A,
+    eye_w: f32,
+}
+
+/// A face on an edge, as the eye sees it.
+#[derive(Clone, Copy)]
+struct SeenFace {
+    normal: Vec3A,
+    to_eye: Vec3A,
+    is_front: bool,
+    /// The edge's start, its end, and the vertex opposite.
+    vertices: [u32; 3],
+}
+
+impl Search<'_> {
+    /// Every caller must get the same answer for a face, even one seen edge-on, or the contour would have gaps.
+    fn facing(&self, face: usize) -> (Vec3A, Vec3A, bool) {
+        let (point, normal) = self.topology.plane(face);
+        let to_eye = self.eye - point * self.eye_w;
+        (normal, to_eye, normal.dot(to_eye) > 0.0)
+    }
+
+    fn see(&self, corner: Corner) -> SeenFace {
+        let (normal, to_eye, is_front) = self.facing(corner.face());
+        SeenFace { normal, to_eye, is_front, vertices: corner.vertices(&self.topology.faces) }
+    }
+
+    fn scan(&self) -> Vec<[Corner; 2]> {
+        let is_front: Vec<bool> = (0..self.topology.faces.len()).map(|face| self.facing(face).2).collect();
+        self.topology.pairs.iter().filter(|[a, b]| is_front[a.face()] != is_front[b.face()]).copied().collect()
+    }
+
+    fn ordinary_edge(&self, [a, b]: [Corner; 2]) -> Option<ContourEdge> {
+        let (a, b) = (self.see(a), self.see(b));
+        let (front, back) = if a.is_front { (a, b) } else { (b, a) };
+        let [from, to, wing] = front.vertices;
+        (front.is_front && !back.is_front).then(|| ContourEdge {
+            ends: [from, to],
+            wings: [wing, back.vertices[2]],
+            kind: self.kind_between(&front, &back),
+        })
+    }
+
+    fn kind_between(&self, front: &SeenFace, back: &SeenFace) -> EdgeKind {
+        let cosine = front.normal.normalize().dot(back.normal.normalize());
+        let rise = front.normal.dot(self.topology.local(back.vertices[2]) - self.topology.local(back.vertices[0]));
+        if cosine < -FLAT_COSINE {
+            EdgeKind::Border
+        } else if rise > 0.0 {
+            EdgeKind::Concave
+        } else if cosine < SHARP_COSINE {
+            EdgeKind::Sharp
+        } else {
+            EdgeKind::Smooth
+        }
+    }
+
+    fn odd_edge(&self, edge: &OddEdge) -> Option<ContourEdge> {
+        let wings = &self.topology.wings[edge.wings.clone()];
+        let seen = wings.iter().map(|wing| {
+            let face = self.see(wing.corner);
+            let is_drawn = face.is_front || self.topology.two_sided[wing.corner.face()];
+            (face, is_drawn, face.is_front == wing.forward)
+        });
+        // Which sides have a drawn face: counting them all, and counting only those whose side is beyond doubt.
+        let (mut sides, mut sure_sides) = ([None; 2], [None; 2]);
+        for (face, _, is_left) in seen.clone().filter(|&(_, is_drawn, _)| is_drawn) {
+            sides[usize::from(is_left)] = Some(face);
+            if wings.len() > 1 && face.normal.normalize().dot(face.to_eye.normalize()).abs() > EDGE_ON_SINE {
+                sure_sides[usize::from(is_left)] = Some(face);
+            }
+        }
+        let (face, is_left) = [sure_sides, sides].into_iter().find_map(|sides| match sides {
+            [Some(face), None] => Some((face, false)),
+            [None, Some(face)] => Some((face, true)),
+            _ => None,
+        })?;
+
+        let flatness = |other: &SeenFace| face.normal.normalize().dot(other.normal.normalize()).abs();
+        let partner = seen.filter(|(other, ..)| other.vertices != face.vertices).map(|(other, ..)| other);
+        let partner = partner.min_by(|a, b| flatness(a).total_cmp(&flatness(b)));
+        let kind = match partner {
+            Some(other)
+                if wings.len() == 2 && other.is_front != face.is_front && wings[0].forward != wings[1].forward =>
+            {
+                if face.is_front {
+                    self.kind_between(&face, &other)
+                } else {
+                    self.kind_between(&other, &face)
+                }
+            }
+            Some(other) if flatness(&other) < FLAT_COSINE => EdgeKind::Sharp,
+            _ => EdgeKind::Border,
+        };
+        let [a, b] = edge.ends;
+        let wings = [face.vertices[2], partner.unwrap_or(face).vertices[2]];
+        Some(ContourEdge { ends: if is_left { [a, b] } else { [b, a] }, wings, kind })
+    }
+}

@@ -1,0 +1,202 @@
+//! Keeps the meshes, and works out each frame's strokes and instances.
+
+use glam::{DMat4, Vec3};
+use slotmap::SlotMap;
+
+use super::schedule::{self, Batches, MeshDraw, MeshRole, StrokeBatch};
+use super::{Cull, FramePlan, Geometry, GeometryKind, Instance, Item, Surface, Uniforms};
+use crate::stroke::{Pen, Stroke, Stroker};
+use crate::view::Screen;
+use crate::{Color, MeshError, Method, OutlineMesh, Style, View};
+
+slotmap::new_key_type! {
+    /// A mesh that was added to a [`Planner`].
+    pub struct MeshId;
+}
+
+/// Why a frame could not be planned.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlanError {
+    /// The mesh was removed, or belongs to another planner.
+    #[error("the mesh has been removed, or was never added")]
+    UnknownMesh,
+    /// A new pose does not fit its mesh.
+    #[error(transparent)]
+    Mesh(#[from] MeshError),
+    /// The view cannot show anything.
+    #[error("the view has no area, or a matrix that cannot be inverted")]
+    View,
+}
+
+// The flags of `frame.wgsl`.
+const FRAME_IS_PERSPECTIVE: u32 = 1;
+const FRAME_IS_LINEAR: u32 = 2;
+const FRAME_IS_TOP_DOWN: u32 = 4;
+const INK_SKIPS_OWN_GROUP: u32 = 1;
+const INK_SKIPS_OTHERS: u32 = 2;
+const INK_LIES_BEHIND_ALL: u32 = 4;
+
+/// Plans the outlines of one frame after another.
+#[derive(Debug, Default)]
+pub struct Planner {
+    meshes: SlotMap<MeshId, OutlineMesh>,
+    stroker: Stroker,
+    strokes: [Vec<Stroke>; StrokeBatch::COUNT],
+}
+
+impl Planner {
+    /// Keeps a mesh, for any number of items and frames.
+    pub fn add_mesh(&mut self, mesh: OutlineMesh) -> MeshId {
+        self.meshes.insert(mesh)
+    }
+
+    /// Frees a mesh.
+    ///
+    /// # Errors
+    /// [`PlanError::UnknownMesh`].
+    pub fn remove_mesh(&mut self, mesh: MeshId) -> Result<(), PlanError> {
+        self.meshes.remove(mesh).map(drop).ok_or(PlanError::UnknownMesh)
+    }
+
+    /// See [`OutlineMesh::set_pose`]. Any [`Geometry`] of the mesh is then out of date.
+    ///
+    /// # Errors
+    /// [`PlanError::UnknownMesh`] or [`PlanError::Mesh`].
+    pub fn set_pose(&mut self, mesh: MeshId, positions: &[Vec3], normals: Option<&[Vec3]>) -> Result<(), PlanError> {
+        Ok(self.meshes.get_mut(mesh).ok_or(PlanError::UnknownMesh)?.set_pose(positions, normals)?)
+    }
+
+    /// Works out the buffers that a mesh draw needs.
+    ///
+    /// # Errors
+    /// [`PlanError::UnknownMesh`].
+    pub fn geometry(&self, mesh: MeshId, kind: GeometryKind) -> Result<Geometry<'_>, PlanError> {
+        Ok(Geometry::new(self.meshes.get(mesh).ok_or(PlanError::UnknownMesh)?, kind))
+    }
+
+    /// Rewrites `plan` for these items. The order of the items does not change the picture.
+    ///
+    /// # Errors
+    /// [`PlanError::UnknownMesh`] or [`PlanError::View`]. The plan then draws nothing.
+    pub fn plan(
+        &mut self,
+        view: &View,
+        surface: &Surface,
+        items: &[Item],
+        plan: &mut FramePlan,
+    ) -> Result<(), PlanError> {
+        plan.layers.clear();
+        plan.draws.clear();
+        let screen = Screen::new(view, surface.depth).ok_or(PlanError::View)?;
+        self.strokes.iter_mut().for_each(Vec::clear);
+        let mut inks: Vec<[u32; 4]> = Vec::new();
+        let mut mesh_draws = Vec::new();
+        let mut masked_groups: Vec<u32> =
+            items.iter().filter(|item| needs_mask(item.style)).map(|item| item.group).collect();
+        masked_groups.sort_unstable();
+
+        for item in items {
+            let mesh = self.meshes.get_mut(item.mesh).ok_or(PlanError::UnknownMesh)?;
+            let style = item.style;
+            let view_from_local =
+                view.view_from_world * item.world_from_mesh * DMat4::from_translation(mesh.topology.origin.into());
+            if mesh.topology.faces.is_empty() || !view_from_local.is_finite() {
+                continue;
+            }
+            let ink = ink_of(item);
+            if inks.last() != Some(&ink) {
+                inks.push(ink);
+            }
+            let width_px = style.width.to_px(view.pixel_ratio, screen.size_px.y);
+            let pen = Pen {
+                width: width_px.unwrap_or(style.width.amount()),
+                is_in_world_units: width_px.is_none(),
+                ink: inks.len() as u32 - 1,
+                sharp_only: matches!(style.method, Method::Hull | Method::Halo),
+            };
+            let mut draw_mesh = |role, cull, amount| {
+                let instance = instance_of(&view_from_local, &pen, amount);
+                mesh_draws.push(MeshDraw { role, cull, mesh: item.mesh, instance });
+            };
+            if masked_groups.binary_search(&item.group).is_ok() {
+                draw_mesh(MeshRole::Mask, Cull::None, 0.0);
+            }
+            let shell_width = width_px.unwrap_or(pen.width * screen.view_scale);
+            match style.method {
+                Method::None => continue,
+                Method::Rim => {
+                    draw_mesh(MeshRole::Rim, Cull::None, style.rim_threshold);
+                    continue;
+                }
+                _ if pen.width <= 0.0 || pen.width.is_nan() => continue,
+                Method::Auto | Method::Contour => {}
+                Method::Halo => draw_mesh(MeshRole::Shell, Cull::None, shell_width),
+                Method::Hull => {
+                    let role = if style.color.is_opaque() { MeshRole::Shell } else { MeshRole::TranslucentHull };
+                    let fronts =
+                        if screen.is_mirrored(&view_from_local) { Cull::Clockwise } else { Cull::CounterClockwise };
+                    draw_mesh(role, fronts, shell_width);
+                }
+            }
+            let strokes = &mut self.strokes[stroke_batch(style, surface) as usize];
+            self.stroker.stroke(mesh, &view_from_local, &screen, pen, strokes);
+        }
+
+        plan.uniforms = uniforms_of(view, &screen, surface);
+        let has_hidden_lines = items.iter().any(|item| item.style.hidden_color.is_some());
+        schedule::fill(plan, surface, Batches { strokes: &self.strokes, inks, mesh_draws, has_hidden_lines });
+        Ok(())
+    }
+}
+
+/// Whether the style must know which group covers a pixel.
+fn needs_mask(style: &Style) -> bool {
+    style.method != Method::None && (!style.lines.inner || !style.lines.outer || style.hidden_color.is_some())
+}
+
+fn stroke_batch(style: &Style, surface: &Surface) -> StrokeBatch {
+    if !style.color.is_opaque() || style.hidden_color.is_some() {
+        StrokeBatch::Elected
+    } else if surface.is_multisampled && surface.is_opaque {
+        StrokeBatch::Direct
+    } else {
+        StrokeBatch::Opaque
+    }
+}
+
+fn ink_of(Item { style, group, .. }: &Item) -> [u32; 4] {
+    let flags = (u32::from(!style.lines.inner) * INK_SKIPS_OWN_GROUP)
+        | (u32::from(!style.lines.outer) * INK_SKIPS_OTHERS)
+        | (u32::from(style.method == Method::Halo) * INK_LIES_BEHIND_ALL);
+    let hidden_color = style.hidden_color.unwrap_or(Color::TRANSPARENT);
+    [u32::from_le_bytes(style.color.0), u32::from_le_bytes(hidden_color.0), group.wrapping_add(1), flags]
+}
+
+fn instance_of(view_from_local: &DMat4, pen: &Pen, amount: f32) -> Instance {
+    Instance {
+        view_from_mesh_rows: [0, 1, 2].map(|row| view_from_local.row(row).as_vec4().to_array()),
+        ink: pen.ink,
+        amount,
+        is_in_view_units: pen.is_in_world_units.into(),
+        unused: 0,
+    }
+}
+
+fn uniforms_of(view: &View, screen: &Screen, surface: &Surface) -> Uniforms {
+    let [near_depth, far_depth] = surface.depth.near_and_far();
+    let two_steps = 0.5_f32.powi(surface.depth_bits.min(23) as i32 - 1);
+    Uniforms {
+        clip_from_view: view.clip_from_view.as_mat4(),
+        depth_from_screen: screen.depth_from_screen.as_vec4(),
+        origin_px: view.origin_px.as_vec2(),
+        size_px: screen.size_px,
+        near_depth,
+        far_depth: far_depth + (near_depth - far_depth) * two_steps,
+        focal_px: screen.focal_px,
+        flags: (u32::from(screen.is_perspective) * FRAME_IS_PERSPECTIVE)
+            | (u32::from(surface.is_linear) * FRAME_IS_LINEAR)
+            | (u32::from(surface.is_top_down) * FRAME_IS_TOP_DOWN),
+        ..Uniforms::default()
+    }
+}

@@ -1,0 +1,125 @@
+//! Turns two-sided faces so that each connected piece faces outward.
+//!
+//! The outer line does not depend on this. Shells do, and so does telling a ridge from a valley.
+//! One-sided faces stay as they are, since their winding decides what is drawn.
+
+use glam::Vec3A;
+
+use super::{Corner, Pairing, Topology};
+
+/// An open piece is inside out only when its faces clearly look at its middle; otherwise the file is believed.
+const CLEAR_VOLUME_SHARE: f64 = 0.5;
+
+/// Returns whether any face was turned.
+pub(super) fn turn_outward(topology: &mut Topology, pairing: &Pairing) -> bool {
+    if !topology.two_sided.contains(&true) {
+        return false;
+    }
+    let mut forest = Forest((0..topology.faces.len() as u32).map(|face| face << 1).collect());
+    let mut rim: Vec<Corner> = pairing.lone.iter().chain(pairing.crowded.iter().flatten()).copied().collect();
+    for (pairs, opposed) in [(&pairing.agreeing, false), (&pairing.opposed, true)] {
+        for &[a, b] in pairs {
+            if topology.two_sided[a.face()] && topology.two_sided[b.face()] {
+                forest.join(a.face(), b.face(), opposed);
+            } else {
+                rim.extend([a, b].into_iter().filter(|corner| topology.two_sided[corner.face()]));
+            }
+        }
+    }
+    let (labels, piece_count) = forest.into_labels();
+    let label = |face: usize| ((labels[face] >> 1) as usize, labels[face] & 1 == 1);
+
+    let mut pieces = vec![Piece::default(); piece_count];
+    for corner in rim {
+        pieces[label(corner.face()).0].is_open = true;
+    }
+    for (face, vertices) in topology.faces.iter().enumerate() {
+        let (piece, differs) = label(face);
+        pieces[piece].count(vertices.map(|vertex| topology.local(vertex)), differs);
+    }
+    for face in 0..topology.faces.len() {
+        let (piece, differs) = label(face);
+        pieces[piece].measure(topology.plane(face), differs);
+    }
+
+    let mut any_turned = false;
+    for (face, vertices) in topology.faces.iter_mut().enumerate() {
+        let (piece, differs) = label(face);
+        if topology.two_sided[face] && differs != pieces[piece].root_looks_inward() {
+            vertices.swap(1, 2);
+            any_turned = true;
+        }
+    }
+    any_turned
+}
+
+/// Sums over the faces of one piece, each wound as the piece's first face is.
+#[derive(Clone, Default)]
+struct Piece {
+    is_open: bool,
+    faces: u32,
+    faces_that_differ: u32,
+    corner_sum: Vec3A,
+    volume: f64,
+    unsigned_volume: f64,
+}
+
+impl Piece {
+    fn count(&mut self, [a, b, c]: [Vec3A; 3], differs: bool) {
+        self.faces += 1;
+        self.faces_that_differ += u32::from(differs);
+        self.corner_sum += a + b + c;
+    }
+
+    fn measure(&mut self, (point, normal): (Vec3A, Vec3A), differs: bool) {
+        let from_middle = point - self.corner_sum / (3.0 * self.faces as f32);
+        let volume = f64::from(normal.dot(from_middle));
+        self.volume += if differs { -volume } else { volume };
+        // The second term keeps the rounding errors of a flat piece from looking like a verdict.
+        self.unsigned_volume +=
+            volume.abs() + 1e-2 * f64::from(normal.abs().max_element() * from_middle.abs().max_element());
+    }
+
+    fn root_looks_inward(&self) -> bool {
+        let has_an_inside = !self.is_open || self.volume.abs() > CLEAR_VOLUME_SHARE * self.unsigned_volume;
+        if has_an_inside { self.volume < 0.0 } else { self.faces_that_differ * 2 > self.faces }
+    }
+}
+
+/// Union-find over faces. An entry is the parent's index, then one bit: whether their windings differ.
+/// A parent always comes before its child.
+struct Forest(Vec<u32>);
+
+impl Forest {
+    fn root(&mut self, mut face: usize) -> (usize, bool) {
+        let mut differs = 0;
+        loop {
+            let entry = self.0[face];
+            if (entry >> 1) as usize == face {
+                return (face, differs == 1);
+            }
+            let shortcut = self.0[(entry >> 1) as usize] ^ (entry & 1);
+            self.0[face] = shortcut;
+            differs ^= shortcut & 1;
+            face = (shortcut >> 1) as usize;
+        }
+    }
+
+    fn join(&mut self, a: usize, b: usize, opposed: bool) {
+        let ((root_a, a_differs), (root_b, b_differs)) = (self.root(a), self.root(b));
+        if root_a != root_b {
+            self.0[root_a.max(root_b)] = (root_a.min(root_b) as u32) << 1 | u32::from(a_differs ^ b_differs ^ opposed);
+        }
+    }
+
+    /// For each face its piece's number, then one bit: whether it differs from the piece's first face.
+    fn into_labels(self) -> (Vec<u32>, usize) {
+        let (mut labels, mut piece_count) = (self.0, 0);
+        for face in 0..labels.len() {
+            let parent = (labels[face] >> 1) as usize;
+            labels[face] = if parent == face { piece_count << 1 } else { labels[parent] ^ (labels[face] & 1) };
+            piece_count += u32::from(parent == face);
+        }
+        (labels, piece_count as usize)
+    }
+}

@@ -1,0 +1,118 @@
+//! The host's camera, and the screen space in which strokes are laid out.
+//!
+//! Screen space is pixels from the viewport's bottom left, and *nearness*: 1 / distance in perspective, and view z in
+//! pixels when orthographic. Planes stay planes in it, whatever the host's depth buffer holds.
+
+use glam::{DMat4, DVec4, UVec2, Vec2, Vec4};
+
+/// A camera and the part of the target that it draws to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    /// The camera's placement. View space is right-handed, and the camera looks along -Z.
+    pub view_from_world: DMat4,
+    /// The projection that the host draws its surfaces with: perspective or orthographic.
+    pub clip_from_view: DMat4,
+    /// The viewport's corner in the target, counted as fragment positions are.
+    pub origin_px: UVec2,
+    /// The viewport's size, in physical pixels.
+    pub size_px: UVec2,
+    /// Physical pixels in one CSS pixel.
+    pub pixel_ratio: f32,
+}
+
+impl View {
+    /// A view that fills a target of `size_px`, at a pixel ratio of 1.
+    pub fn new(view_from_world: DMat4, clip_from_view: DMat4, size_px: UVec2) -> Self {
+        Self { view_from_world, clip_from_view, origin_px: UVec2::ZERO, size_px, pixel_ratio: 1.0 }
+    }
+}
+
+/// What a projection makes of the near and the far plane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum DepthRange {
+    /// Near is 0 and far is 1, as is usual in wgpu.
+    #[default]
+    ZeroToOne,
+    /// Near is 1 and far is 0.
+    Reversed,
+    /// Near is -1 and far is 1, as in OpenGL.
+    MinusOneToOne,
+}
+
+impl DepthRange {
+    /// The normalised device z of the near plane and of the far one.
+    pub fn near_and_far(self) -> [f32; 2] {
+        match self {
+            Self::ZeroToOne => [0.0, 1.0],
+            Self::Reversed => [1.0, 0.0],
+            Self::MinusOneToOne => [-1.0, 1.0],
+        }
+    }
+}
+
+/// A view, worked out for laying strokes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Screen {
+    /// Gives x, y and nearness, each times w, and w.
+    pub screen_from_view: DMat4,
+    /// Gives normalised device z from x, y, nearness and 1.
+    pub depth_from_screen: DVec4,
+    /// The near and far planes in homogeneous screen space; what is seen is on their positive sides.
+    pub depth_planes: [Vec4; 2],
+    pub size_px: Vec2,
+    pub is_perspective: bool,
+    /// Pixels for one unit of view space: at distance 1, in perspective.
+    pub focal_px: f32,
+    /// Units of view space for one of the world's.
+    pub view_scale: f32,
+}
+
+impl Screen {
+    /// `None` if the view has no area, or its matrices cannot be inverted.
+    pub fn new(view: &View, depth: DepthRange) -> Option<Self> {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| view.clip_from_view.row(row));
+        let half_px = view.size_px.as_dvec2() / 2.0;
+        let is_perspective = w.z != 0.0;
+        let focal_px = (y.y * half_px.y).abs();
+        let nearness = if is_perspective { DVec4::W } else { DVec4::Z * focal_px };
+        let view_rows = DMat4::from_cols((x + w) * half_px.x, (y + w) * half_px.y, nearness, w);
+        let depth_from_screen = view_rows.try_inverse()? * z;
+        let [near, far] = depth.near_and_far().map(f64::from);
+        let depth_planes = [depth_from_screen - DVec4::W * near, DVec4::W * far - depth_from_screen];
+        let view_scale = view.view_from_world.determinant().abs().cbrt() as f32;
+        (depth_from_screen.is_finite() && view_scale > 0.0 && view.view_from_world.is_finite()).then(|| Self {
+            screen_from_view: view_rows.transpose(),
+            depth_from_screen,
+            depth_planes: depth_planes.map(|plane| (plane * (far - near)).as_vec4()),
+            size_px: view.size_px.as_vec2(),
+            is_perspective,
+            focal_px: focal_px as f32,
+            view_scale,
+        })
+    }
+
+    /// How many pixels one world unit spans, at this nearness.
+    pub fn px_per_unit(&self, nearness: f32) -> f32 {
+        self.view_scale * self.focal_px * if self.is_perspective { nearness } else { 1.0 }
+    }
+
+    /// The change in nearness over a depth as great as one pixel is wide.
+    pub fn nearness_per_px(&self, nearness: f32) -> f32 {
+        if self.is_perspective { nearness / self.focal_px } else { 1.0 }
+    }
+
+    /// Whether a mesh shows with left and right swapped, by its own transform or by the projection.
+    pub fn is_mirrored(&self, view_from_mesh: &DMat4) -> bool {
+        (view_from_mesh.determinant() < 0.0) != (self.screen_from_view.x_axis.x * self.screen_from_view.y_axis.y < 0.0)
+    }
+
+    /// The eye in a mesh's space, homogeneous. By Cramer's rule, so that a mesh squashed flat still has one.
+    pub fn eye_in(&self, view_from_mesh: &DMat4) -> Vec4 {
+        let [x, y, z] = [0, 1, 2].map(|axis| view_from_mesh.col(axis).truncate());
+        let (to_eye, w) =
+            if self.is_perspective { (-view_from_mesh.w_axis.truncate(), 1.0) } else { (glam::DVec3::Z, 0.0) };
+        let volume = x.dot(y.cross(z));
+        let eye = DVec4::new(to_eye.dot(y.cross(z)), to_eye.dot(z.cross(x)), to_eye.dot(x.cross(y)), w * volume);
+        (eye / eye.abs().max_element() * if volume < 0.0 { -1.0 } else { 1.0 }).as_vec4()
+    }
+}
