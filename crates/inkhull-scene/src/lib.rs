@@ -1,9 +1,26 @@
 //! Reads 3D model files into one scene type.
 
+mod bounds;
+mod build;
+mod disk;
+mod error;
+mod formats;
+mod images;
+pub mod limits;
+mod load;
 mod material;
 mod mesh;
+mod parallel;
+mod parts;
 mod scene;
+mod side_files;
+mod text;
 
+pub use bounds::Bounds;
+pub use disk::{LoadOptions, load};
+pub use error::{LoadError, LoadErrorKind};
+pub use load::{EXTENSIONS, load_bytes};
 pub use material::{AlphaMode, Image, Material, Texture, Wrap};
-pub use mesh::{Mesh, Primitive};
+pub use mesh::{Mesh, MorphTarget, Part, Primitive};
 pub use scene::{Node, Placement, Scene, UpAxis};
+pub use side_files::{MemoryFiles, SideFileError, SideFileKind, SideFiles};

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use glam::{Vec2, Vec3};
 
 /// Triangles that share one vertex list, in runs by material.
@@ -23,6 +24,16 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// Runs that cover `triangles` in order.
     pub primitives: Vec<Primitive>,
+    /// For each vertex, the four joints of its node's skin that move it; or empty.
+    pub joints: Vec<[u16; 4]>,
+    /// The pull of each of `joints`, summing to 1 (or to 0, for a vertex that no joint moves); or empty.
+    pub joint_weights: Vec<[f32; 4]>,
+    /// The shapes that the mesh can blend towards.
+    pub morph_targets: Vec<MorphTarget>,
+    /// Named pieces that are not nodes: see [`Scene::separate_parts`](crate::Scene::separate_parts).
+    pub parts: Vec<Part>,
+    /// The mesh's index in the glTF document that it came from.
+    pub source_index: Option<usize>,
 }
 
 /// A run of a mesh's triangles with one material.
@@ -32,4 +43,95 @@ pub struct Primitive {
     pub triangles: Range<u32>,
     /// An index into [`Scene::materials`](crate::Scene::materials); `None` where the file gives no material.
     pub material: Option<usize>,
+}
+
+/// One shape that a mesh can blend towards.
+#[derive(Clone, Debug, Default)]
+pub struct MorphTarget {
+    /// What a weight of 1 adds to each position; or empty.
+    pub position_deltas: Vec<Vec3>,
+    /// What a weight of 1 adds to each normal; or empty.
+    pub normal_deltas: Vec<Vec3>,
+}
+
+/// A named piece of a mesh: an OBJ object or group. Parts may overlap.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Part {
+    /// The name in the file.
+    pub name: String,
+    /// Ranges in [`Mesh::triangles`].
+    pub triangles: Vec<Range<u32>>,
+}
+
+impl Mesh {
+    /// One key for each vertex, equal where skin weights and morph deltas are equal; `None` for a rigid mesh.
+    ///
+    /// Vertices with different keys can move apart, so they must not be welded even where they touch at rest.
+    pub fn weld_keys(&self) -> Option<Vec<u32>> {
+        if self.joints.is_empty() && self.morph_targets.is_empty() {
+            return None;
+        }
+        let mut keys = vec![0; self.positions.len()];
+        let mut last_key = 0;
+        let mut new_key = || {
+            last_key += 1;
+            last_key
+        };
+
+        let mut by_pull = HashMap::default();
+        for ((key, joints), weights) in keys.iter_mut().zip(&self.joints).zip(&self.joint_weights) {
+            // Neither the order of the joints nor a joint without weight changes the motion.
+            let mut pull: [u32; 4] = std::array::from_fn(|slot| match (weights[slot] * 65535.0).round() as u16 {
+                0 => 0,
+                weight => u32::from(joints[slot]) << 16 | u32::from(weight),
+            });
+            pull.sort_unstable();
+            *key = *by_pull.entry(pull).or_insert_with(&mut new_key);
+        }
+
+        for target in &self.morph_targets {
+            let mut by_delta = HashMap::default();
+            for (key, delta) in keys.iter_mut().zip(&target.position_deltas) {
+                if *delta != Vec3::ZERO {
+                    *key = *by_delta.entry((*key, bits(delta.to_array()))).or_insert_with(&mut new_key);
+                }
+            }
+        }
+        Some(keys)
+    }
+
+    /// Replaces the vertex list with copies of the vertices `sources`. The caller renumbers the triangles.
+    pub(crate) fn gather_vertices(&mut self, sources: &[u32]) {
+        fn gather<T: Copy>(values: &mut Vec<T>, sources: &[u32]) {
+            if !values.is_empty() {
+                *values = sources.iter().map(|&source| values[source as usize]).collect();
+            }
+        }
+        gather(&mut self.positions, sources);
+        gather(&mut self.normals, sources);
+        gather(&mut self.uvs, sources);
+        gather(&mut self.colors, sources);
+        gather(&mut self.joints, sources);
+        gather(&mut self.joint_weights, sources);
+        for target in &mut self.morph_targets {
+            gather(&mut target.position_deltas, sources);
+            gather(&mut target.normal_deltas, sources);
+        }
+    }
+
+    /// Gives `material` to the next `triangle_count` triangles that no primitive covers yet.
+    pub(crate) fn push_run(&mut self, triangle_count: usize, material: Option<usize>) {
+        let start = self.primitives.last().map_or(0, |last| last.triangles.end);
+        let end = start + triangle_count as u32;
+        match self.primitives.last_mut() {
+            Some(last) if last.material == material => last.triangles.end = end,
+            _ if end > start => self.primitives.push(Primitive { triangles: start..end, material }),
+            _ => {}
+        }
+    }
+}
+
+/// Floats in a form that can be hashed, with -0 equal to 0.
+pub(crate) fn bits<const N: usize>(values: [f32; N]) -> [u32; N] {
+    values.map(|value| (value + 0.0).to_bits())
 }

@@ -56,6 +56,11 @@ pub struct Placement {
 }
 
 impl Scene {
+    /// The number of triangles as drawn: instances and degenerate triangles count.
+    pub fn triangle_count(&self) -> u64 {
+        self.nodes.iter().filter_map(|node| Some(self.meshes[node.mesh?].triangles.len() as u64)).sum()
+    }
+
     /// Every mesh that is drawn, with its transform.
     pub fn placements(&self) -> Vec<Placement> {
         let mut world_from_nodes: Vec<DMat4> = Vec::with_capacity(self.nodes.len());

@@ -1,0 +1,73 @@
+//! Turns what a reader found into a finished mesh: triangles, shared vertices and unit normals.
+
+mod normals;
+mod polygon;
+mod vertices;
+
+use glam::{DMat4, DVec3, Vec3};
+
+pub(crate) use self::polygon::{Triangulator, strip_triangles};
+pub(crate) use self::vertices::{Corners, drop_unused_vertices};
+use crate::{Bounds, Material, Mesh, Node, Scene, UpAxis};
+
+/// The colour of a vertex that has none, among vertices that do.
+pub(crate) const WHITE: [u8; 4] = [255; 4];
+
+/// The smoothing group of faces whose edges are hard or soft by their angle alone.
+pub(crate) const BY_ANGLE: u32 = 0;
+
+/// Gives every vertex a unit normal, and shares vertices that a file has spelled out for each triangle.
+///
+/// `mesh.normals` may be empty, or zero or NaN at some vertices. `smoothing` is empty or has a group for each
+/// triangle: the edges within a group are soft, and those between groups hard. The triangles keep their order.
+pub(crate) fn finish(mesh: &mut Mesh, smoothing: &[u32]) {
+    for normal in &mut mesh.normals {
+        *normal = normal.normalize_or_zero();
+    }
+    let lacks_normals = mesh.normals.is_empty() || mesh.normals.contains(&Vec3::ZERO);
+    let barely_shared = mesh.positions.len() > mesh.triangles.len() * 5 / 2;
+    if lacks_normals || barely_shared {
+        let points = vertices::merge_equal(mesh);
+        if lacks_normals {
+            normals::make(mesh, &points, smoothing);
+        }
+    }
+}
+
+/// Narrows positions to `f32`, measured from the origin that is returned with them.
+///
+/// The origin is zero unless the triangles lie so far from it, for their size, that their detail would be lost.
+pub(crate) fn recenter(positions: &[DVec3], triangles: &[[u32; 3]]) -> (Vec<Vec3>, DVec3) {
+    const FAR_IN_SIZES: f64 = 4.0;
+    // One corner of each triangle is enough to find the place, and stray vertices do not count.
+    let bounds = Bounds::of(triangles.iter().map(|triangle| positions[triangle[0] as usize]));
+    let is_far = |bounds: &Bounds| {
+        let first = triangles[0].map(|vertex| positions[vertex as usize]);
+        let size = bounds.size().max_element().max(first[0].distance(first[1])).max(first[0].distance(first[2]));
+        bounds.center().abs().max_element() > FAR_IN_SIZES * size
+    };
+    let origin = bounds.filter(is_far).map_or(DVec3::ZERO, |bounds| bounds.center());
+    (positions.iter().map(|position| (position - origin).as_vec3()).collect(), origin)
+}
+
+/// The scene of a format that holds one mesh, whose positions are measured from `origin`.
+pub(crate) fn scene_of(mut mesh: Mesh, origin: DVec3, mut materials: Vec<Material>, up: UpAxis) -> Scene {
+    color_by_vertices(&mut mesh, &mut materials);
+    let parent_from_node = DMat4::from_translation(origin);
+    let node = Node { name: mesh.name.clone(), parent_from_node, mesh: Some(0), ..Node::default() };
+    Scene { meshes: vec![mesh], materials, nodes: vec![node], up, ..Scene::default() }
+}
+
+/// Gives a white material to triangles that have vertex colours and no material, so that those show untinted.
+pub(crate) fn color_by_vertices(mesh: &mut Mesh, materials: &mut Vec<Material>) {
+    let mut bare = mesh.primitives.iter_mut().filter(|primitive| primitive.material.is_none()).peekable();
+    if !mesh.colors.is_empty() && bare.peek().is_some() {
+        bare.for_each(|primitive| primitive.material = Some(materials.len()));
+        materials.push(Material::default());
+    }
+}
+
+/// A colour channel in `0..=1` as a byte.
+pub(crate) fn channel_byte(value: f64) -> u8 {
+    (value * 255.0 + 0.5) as u8
+}

@@ -1,0 +1,157 @@
+//! Wavefront OBJ, as one mesh across its objects and materials.
+//!
+//! The text is cut into pieces that are read in parallel, twice: first for vertices, then for faces, which by then
+//! can be checked and triangulated on the spot.
+
+mod faces;
+mod mtl;
+mod vertices;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use self::faces::{Faces, State};
+use self::mtl::Library;
+use self::vertices::Vertices;
+use crate::build::{self, BY_ANGLE, Corners};
+use crate::error::{Fault, Result};
+use crate::load::Context;
+use crate::text::{self, Words};
+use crate::{Mesh, Part, Scene, UpAxis, limits, parallel};
+
+/// Whether a file without a telling name has a vertex line near its start.
+pub(super) fn is_likely(bytes: &[u8]) -> bool {
+    let text = text::strip_bom(bytes);
+    text::lines(text, 0..text.len().min(1 << 16)).any(|(_, line)| {
+        let mut words = Words::new(line);
+        words.next() == Some(b"v") && words.point().is_ok()
+    })
+}
+
+pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
+    if text::looks_binary(bytes) {
+        return Err(Fault::invalid("it holds binary data, but an OBJ model is text"));
+    }
+    let original = text::strip_bom(bytes);
+    let text = &*join_continued_lines(original);
+    let library = Library::read(text, context)?;
+
+    let pieces = text::pieces(text, |rest| Some(text::line_length(rest)));
+    let vertices = Vertices::read(text, &pieces).map_err(|fault| fault.locate(original))?;
+    let pieces: Vec<_> = pieces.into_iter().zip(&vertices.counts_before).collect();
+    let faces = parallel::try_map(&pieces, |(piece, before)| Faces::read(text, piece.clone(), **before, &vertices));
+    let faces = faces.map_err(|fault| fault.locate(original))?;
+    limits::check_triangles(faces.iter().map(|faces| faces.triangles.len() as u64).sum())?;
+    if let Some(offset) = faces.iter().find_map(|faces| faces.first_short_face) {
+        let line = text::line_number(original, offset);
+        context.warn(format!("faces with fewer than 3 corners are skipped, the first in line {line}"));
+    }
+
+    let mut mesh = Mesh { name: context.stem.to_owned(), ..Mesh::default() };
+    let (corners, smoothing) = assemble(&mut mesh, &faces, &library);
+    drop(faces);
+    let origin;
+    (mesh.positions, origin) = build::recenter(&vertices.positions, &mesh.triangles);
+    mesh.colors = vertices.into_colors();
+    corners.apply(&mut mesh);
+    build::finish(&mut mesh, &smoothing);
+
+    let (materials, images) = library.decode(context)?;
+    Ok(Scene { images, ..build::scene_of(mesh, origin, materials, UpAxis::Y) })
+}
+
+/// Blanks out each backslash that continues a vertex or a face, with its line end. Offsets do not change.
+fn join_continued_lines(text: &[u8]) -> Cow<'_, [u8]> {
+    let mut joined = Cow::Borrowed(text);
+    if memchr::memchr(b'\\', text).is_none() {
+        return joined;
+    }
+    let mut continued_from = None;
+    for (offset, line) in text::lines(text, 0..text.len()) {
+        let continues = continued_from.take().map(|backslash| joined.to_mut()[backslash..offset].fill(b' ')).is_some();
+        let line = line.trim_ascii_end();
+        if line.ends_with(b"\\") && (continues || matches!(line.trim_ascii_start(), [b'v' | b'f', ..])) {
+            continued_from = Some(offset + line.len() - 1);
+        }
+    }
+    joined
+}
+
+/// Triangles of one piece that are read in one state.
+struct Run<'a> {
+    faces: &'a Faces<'a>,
+    triangles: Range<usize>,
+    material: Option<usize>,
+    state: State<'a>,
+}
+
+/// Fills in the mesh's triangles, sorted by material. Returns their corners' attributes and smoothing groups.
+fn assemble(mesh: &mut Mesh, pieces: &[Faces], library: &Library) -> (Corners, Vec<u32>) {
+    let mut runs = Vec::new();
+    let mut state = State::default();
+    for faces in pieces {
+        let mut start = 0;
+        let changes = faces.changes.iter().map(|(end, change)| (*end, Some(change)));
+        for (end, change) in changes.chain([(faces.triangles.len(), None)]) {
+            if end > start {
+                runs.push(Run { faces, triangles: start..end, material: library.index_of(state.material), state });
+            }
+            start = end;
+            change.inspect(|change| state.apply(change));
+        }
+    }
+    runs.sort_by_key(|run| run.material);
+
+    let has_uvs = pieces.iter().any(|faces| !faces.uvs.is_empty());
+    let has_normals = pieces.iter().any(|faces| !faces.normals.is_empty());
+    let has_smoothing = runs.iter().any(|run| run.state.smoothing.is_some());
+    let (mut corners, mut smoothing) = (Corners::default(), Vec::new());
+    let mut part_indices = HashMap::default();
+    mesh.triangles.reserve(pieces.iter().map(|faces| faces.triangles.len()).sum());
+    for Run { faces, triangles, material, state } in runs {
+        let start = mesh.triangles.len() as u32;
+        mesh.triangles.extend(&faces.triangles[triangles.clone()]);
+        mesh.push_run(triangles.len(), material);
+        if has_uvs {
+            copy_corners(&mut corners.uvs, &faces.uvs, &triangles);
+        }
+        if has_normals {
+            copy_corners(&mut corners.normals, &faces.normals, &triangles);
+        }
+        if has_smoothing {
+            push_groups(&mut smoothing, state.smoothing, &faces.starts_polygon[triangles]);
+        }
+        for name in [state.object, state.group].into_iter().filter(|name| !name.is_empty()) {
+            let index = *part_indices.entry(name).or_insert_with(|| {
+                mesh.parts.push(Part { name: text::to_string(name), triangles: Vec::new() });
+                mesh.parts.len() - 1
+            });
+            mesh.parts[index].triangles.push(start..mesh.triangles.len() as u32);
+        }
+    }
+    (corners, smoothing)
+}
+
+/// Appends the corners of `triangles`. Those past the end of `values` are zero.
+fn copy_corners<T: Copy + Default>(target: &mut Vec<T>, values: &[T], triangles: &Range<usize>) {
+    target
+        .extend((triangles.start * 3..triangles.end * 3).map(|corner| values.get(corner).copied().unwrap_or_default()));
+}
+
+fn push_groups(smoothing: &mut Vec<u32>, declared: Option<u32>, starts_polygon: &[bool]) {
+    // With smoothing off each polygon is a group, numbered apart from the file's own.
+    const OF_ONE_POLYGON: u32 = 1 << 31;
+    let mut polygon = 0;
+    for &starts in starts_polygon {
+        if starts {
+            polygon = smoothing.len() as u32;
+        }
+        smoothing.push(match declared {
+            None => BY_ANGLE,
+            Some(0) => OF_ONE_POLYGON | polygon,
+            Some(group) => group.min(OF_ONE_POLYGON - 1),
+        });
+    }
+}

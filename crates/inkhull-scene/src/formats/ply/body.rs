@@ -1,0 +1,104 @@
+//! The rows of a PLY file, in any of its three encodings.
+
+use super::header::{Element, Encoding, Header, Scalar};
+use crate::error::{Fault, Result, quote};
+use crate::text::{self, TextFault, Words};
+
+/// One row of an element, by the index of the property.
+#[derive(Default)]
+pub(super) struct Row {
+    /// A single value, or a list's length.
+    pub values: Vec<f64>,
+    /// Empty for a single value.
+    pub lists: Vec<Vec<f64>>,
+}
+
+pub(super) struct Body<'a> {
+    file: &'a [u8],
+    encoding: Encoding,
+    cursor: Words<'a>,
+}
+
+impl<'a> Body<'a> {
+    pub(super) fn new(file: &'a [u8], header: &Header) -> Self {
+        Self { file, encoding: header.encoding, cursor: Words::new(&file[header.body..]) }
+    }
+
+    /// Shows each row of `element` to `visit`, which may find a problem that completes "line 12 ...".
+    pub(super) fn read(&mut self, element: &Element, mut visit: impl FnMut(&Row) -> Result<(), String>) -> Result<()> {
+        let width = element.properties.len();
+        if width == 0 {
+            return Ok(());
+        }
+        let mut row = Row { values: vec![0.0; width], lists: vec![Vec::new(); width] };
+        for index in 0..element.count {
+            let problem = match self.read_row(element, &mut row) {
+                Some(()) => visit(&row).err(),
+                None if self.encoding == Encoding::Text && !self.cursor.remainder().is_empty() => {
+                    Some(self.cursor.not_a_number())
+                }
+                None => {
+                    let (count, name) = (element.count, quote(element.name));
+                    return Err(Fault::truncated(format!("after {index} of its {count} {name} rows")));
+                }
+            };
+            match (problem, self.encoding) {
+                (Some(problem), Encoding::Text) => {
+                    let offset = self.file.len() - self.cursor.rest.len();
+                    return Err(TextFault { offset, problem }.locate(self.file));
+                }
+                (Some(problem), _) => {
+                    return Err(Fault::invalid(format!("{} row {index} {problem}", quote(element.name))));
+                }
+                // Some writers add values that the header does not declare.
+                (None, Encoding::Text) if !matches!(self.cursor.rest, [b'\n' | b'\r', ..]) => {
+                    self.cursor.rest = &self.cursor.rest[text::line_length(self.cursor.rest)..];
+                }
+                (None, _) => {}
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn read_row(&mut self, element: &Element, row: &mut Row) -> Option<()> {
+        for ((property, value), list) in element.properties.iter().zip(&mut row.values).zip(&mut row.lists) {
+            *value = self.value(property.length.unwrap_or(property.scalar))?;
+            if property.length.is_some() {
+                list.clear();
+                for _ in 0..*value as usize {
+                    list.push(self.value(property.scalar)?);
+                }
+            }
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn value(&mut self, scalar: Scalar) -> Option<f64> {
+        if self.encoding == Encoding::Text {
+            return self.cursor.number();
+        }
+        Some(match scalar {
+            Scalar::I8 => i8::from_le_bytes(self.take()?).into(),
+            Scalar::U8 => u8::from_le_bytes(self.take()?).into(),
+            Scalar::I16 => i16::from_le_bytes(self.take()?).into(),
+            Scalar::U16 => u16::from_le_bytes(self.take()?).into(),
+            Scalar::I32 => i32::from_le_bytes(self.take()?).into(),
+            Scalar::U32 => u32::from_le_bytes(self.take()?).into(),
+            Scalar::F32 => f32::from_le_bytes(self.take()?).into(),
+            Scalar::F64 => f64::from_le_bytes(self.take()?),
+        })
+    }
+
+    /// The next bytes, least significant first.
+    #[inline(always)]
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let (&(mut bytes), rest) = self.cursor.rest.split_first_chunk::<N>()?;
+        self.cursor.rest = rest;
+        if self.encoding == Encoding::BigEndian {
+            bytes.reverse();
+        }
+        Some(bytes)
+    }
+}

@@ -1,0 +1,107 @@
+//! Decodes the images that materials use.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+
+use glam::{Affine2, Vec3};
+use image::{ImageFormat, ImageReader};
+
+use crate::error::{Result, quote};
+use crate::load::Context;
+use crate::{Image, Material, SideFileKind, Texture, Wrap, limits, parallel};
+
+/// An image file's bytes.
+pub(crate) struct Encoded<'a> {
+    /// What messages call the image.
+    pub label: String,
+    pub bytes: Cow<'a, [u8]>,
+}
+
+impl Encoded<'_> {
+    /// Reads the side file `reference`, or warns that it cannot be read.
+    pub(crate) fn from_side_file(reference: &str, context: &mut Context) -> Option<Self> {
+        let label = format!("the texture {}", quote(reference));
+        match context.side_file(reference, SideFileKind::Image) {
+            Ok(bytes) => Some(Self { label, bytes: bytes.into() }),
+            Err(error) => {
+                context.warn(format!("{label} {error}; drawing without it"));
+                None
+            }
+        }
+    }
+
+    fn reader(&self) -> ImageReader<Cursor<&[u8]>> {
+        // TGA is the one format here without a signature.
+        let format = image::guess_format(&self.bytes).unwrap_or(ImageFormat::Tga);
+        let mut reader = ImageReader::with_format(Cursor::new(&*self.bytes), format);
+        let mut allowed = image::Limits::default();
+        allowed.max_alloc = Some(limits::MAX_BYTES - 1);
+        reader.limits(allowed);
+        reader
+    }
+
+    fn size_px(&self) -> Result<(u32, u32), String> {
+        self.reader().into_dimensions().map_err(|error| error.to_string())
+    }
+
+    fn decode(&self) -> Result<Image, String> {
+        let pixels = self.reader().decode().map_err(|error| error.to_string())?.into_rgba8();
+        Ok(Image { width_px: pixels.width(), height_px: pixels.height(), rgba: pixels.into_raw() })
+    }
+}
+
+/// Decodes each image that is there. One that is damaged becomes `None` and a warning; one that is too large fails.
+pub(crate) fn decode_all(encoded: &[Option<Encoded>], context: &mut Context) -> Result<Vec<Option<Image>>> {
+    let mut sized = Vec::new();
+    for (index, image) in encoded.iter().enumerate() {
+        let Some(image) = image else { continue };
+        let size_px = image.size_px();
+        if let Ok((width_px, height_px)) = size_px {
+            limits::check_texture_size(&image.label, width_px, height_px)?;
+            context.budget.spend(u64::from(width_px) * u64::from(height_px), 4)?;
+        }
+        sized.push((index, image, size_px));
+    }
+    let decoded = parallel::map(&sized, |(_, image, size_px)| match size_px.clone()? {
+        (0, _) | (_, 0) => Err("it has no pixels".to_owned()),
+        _ => image.decode(),
+    });
+
+    let mut images = vec![None; encoded.len()];
+    for ((index, image, _), result) in sized.into_iter().zip(decoded) {
+        match result {
+            Ok(pixels) => images[index] = Some(pixels),
+            Err(error) => context.warn(format!("{} cannot be decoded ({error}); drawing without it", image.label)),
+        }
+    }
+    Ok(images)
+}
+
+/// Keeps the images that `materials` use, renumbers their textures to match, and removes textures without an image.
+pub(crate) fn keep_used(mut images: Vec<Option<Image>>, materials: &mut [Material]) -> Vec<Image> {
+    let mut kept = Vec::new();
+    let mut new_indices = vec![None; images.len()];
+    let mut renumber = |texture: Texture| {
+        if let Some(image) = images[texture.image].take() {
+            new_indices[texture.image] = Some(kept.len());
+            kept.push(image);
+        }
+        Some(Texture { image: new_indices[texture.image]?, ..texture })
+    };
+    for material in materials {
+        material.base_texture = material.base_texture.and_then(&mut renumber);
+        if let Some(texture) = material.emission_texture {
+            material.emission_texture = renumber(texture);
+            if material.emission_texture.is_none() {
+                // The factor alone would light up the whole surface.
+                material.emission = Vec3::ZERO;
+            }
+        }
+    }
+    kept
+}
+
+/// The texture that shows `image` as it is, repeated.
+pub(crate) fn plain_texture(image: usize) -> Texture {
+    Texture { image, image_from_uv: Affine2::IDENTITY, wrap: [Wrap::Repeat; 2], nearest: false }
+}

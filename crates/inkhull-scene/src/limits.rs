@@ -1,0 +1,50 @@
+//! The largest models that load. Each limit is checked before the memory is taken.
+
+use std::cell::Cell;
+
+use crate::LoadErrorKind;
+use crate::error::{Fault, Result};
+
+/// The most bytes in a file, in all of its side files, and in all that they unpack to.
+pub const MAX_BYTES: u64 = 2 << 30;
+/// The most triangles, as drawn.
+pub const MAX_TRIANGLES: u64 = 50_000_000;
+/// The longest side of a texture.
+pub const MAX_TEXTURE_SIDE_PX: u32 = 16_384;
+/// The most levels of nodes.
+pub const MAX_NODE_LEVELS: usize = 1024;
+
+fn check(within: bool, cause: impl FnOnce() -> String, help: &'static str) -> Result<()> {
+    if within { Ok(()) } else { Err(Fault::new(LoadErrorKind::OverLimit, cause(), help)) }
+}
+
+const SHRINK: &str = "simplify the model, or split it into several files";
+
+pub(crate) fn check_file_size(bytes: u64) -> Result<()> {
+    check(bytes <= MAX_BYTES, || format!("it takes {bytes} bytes, over the limit of 2 GiB"), SHRINK)
+}
+
+pub(crate) fn check_triangles(count: u64) -> Result<()> {
+    check(count <= MAX_TRIANGLES, || format!("it has {count} triangles or more, over the limit of 50 million"), SHRINK)
+}
+
+pub(crate) fn check_texture_size(label: &str, width_px: u32, height_px: u32) -> Result<()> {
+    let cause = || format!("{label} is {width_px} x {height_px} px, over the limit of 16,384 px a side");
+    check(width_px.max(height_px) <= MAX_TEXTURE_SIDE_PX, cause, "scale the texture down")
+}
+
+/// Counts the memory that a model unpacks to, since a small file can ask for the same data many times.
+#[derive(Default)]
+pub(crate) struct Budget {
+    spent_bytes: Cell<u64>,
+}
+
+impl Budget {
+    /// Books `count` values of `bytes_each`.
+    pub(crate) fn spend(&self, count: u64, bytes_each: usize) -> Result<()> {
+        let spent = self.spent_bytes.get().saturating_add(count.saturating_mul(bytes_each as u64));
+        self.spent_bytes.set(spent);
+        // Strictly less, because one allocation of 2 GiB overflows on 32-bit targets.
+        check(spent < MAX_BYTES, || "it unpacks to more than the limit of 2 GiB".to_owned(), SHRINK)
+    }
+}

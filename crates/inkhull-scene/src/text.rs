@@ -1,0 +1,159 @@
+//! Lines, words and numbers in the text formats.
+//!
+//! Text is read as bytes: keywords and numbers are ASCII, and names and comments come in any encoding.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use crate::error::{Fault, quote};
+
+pub(crate) fn strip_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+}
+
+pub(crate) fn to_string(text: &[u8]) -> String {
+    String::from_utf8_lossy(text).into_owned()
+}
+
+/// Whether the file starts as no UTF-8 or 8-bit text does.
+pub(crate) fn looks_binary(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(512)];
+    // Some writers end a text with zeros.
+    start.iter().skip_while(|&&byte| byte != 0).any(|&byte| byte != 0)
+}
+
+/// The length of the first line, without its end. LF, CR and CRLF all end a line.
+pub(crate) fn line_length(text: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
+}
+
+/// The lines in `range` that are not empty, each with its offset in `text`.
+pub(crate) fn lines(text: &[u8], range: Range<usize>) -> impl Iterator<Item = (usize, &[u8])> {
+    let mut start = range.start;
+    let ends = memchr::memchr2_iter(b'\n', b'\r', &text[range.clone()]).map(move |end| range.start + end);
+    ends.chain([range.end]).filter_map(move |end| {
+        let line = (end > start).then(|| (start, &text[start..end]));
+        start = end + 1;
+        line
+    })
+}
+
+/// The number, from 1, of the line that holds the byte at `offset`.
+pub(crate) fn line_number(text: &[u8], offset: usize) -> usize {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', &text[..offset]);
+    1 + ends.filter(|&end| !text[end..].starts_with(b"\r\n")).count()
+}
+
+/// Cuts `text` into pieces to parse in parallel. `find_cut` gives the first place in a text where a piece may end.
+pub(crate) fn pieces(text: &[u8], find_cut: impl Fn(&[u8]) -> Option<usize>) -> Vec<Range<usize>> {
+    const PIECE_BYTES: usize = 1 << 18;
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    while start < text.len() {
+        let earliest = text.len().min(start + PIECE_BYTES);
+        let end = find_cut(&text[earliest..]).map_or(text.len(), |cut| earliest + cut);
+        pieces.push(start..end);
+        start = end;
+    }
+    pieces
+}
+
+/// Something wrong at one place in a text.
+pub(crate) struct TextFault {
+    /// Any offset within the line.
+    pub offset: usize,
+    /// Completes "line 12 ...".
+    pub problem: String,
+}
+
+impl TextFault {
+    /// Names the line. A bad last line that has no line end is put down to truncation.
+    pub(crate) fn locate(self, text: &[u8]) -> Fault {
+        let line = line_number(text, self.offset);
+        if self.offset + line_length(&text[self.offset..]) == text.len() {
+            Fault::truncated(format!("in line {line}, which {}", self.problem))
+        } else {
+            Fault::invalid(format!("line {line} {}", self.problem))
+        }
+    }
+}
+
+/// A cursor over words that white space separates.
+#[derive(Clone)]
+pub(crate) struct Words<'a> {
+    /// The text not yet read.
+    pub rest: &'a [u8],
+}
+
+pub(crate) fn is_blank(byte: u8) -> bool {
+    byte <= b' '
+}
+
+impl<'a> Words<'a> {
+    pub(crate) fn new(text: &'a [u8]) -> Self {
+        Self { rest: text }
+    }
+
+    #[inline]
+    pub(crate) fn skip_blanks(&mut self) {
+        while let [byte, rest @ ..] = self.rest
+            && is_blank(*byte)
+        {
+            self.rest = rest;
+        }
+    }
+
+    /// All that is left, for names that may hold spaces.
+    pub(crate) fn remainder(&self) -> &'a [u8] {
+        self.rest.trim_ascii()
+    }
+
+    /// Reads the next word if it is a number.
+    #[inline]
+    pub(crate) fn number(&mut self) -> Option<f64> {
+        self.skip_blanks();
+        let (value, length) = fast_float2::parse_partial(self.rest).ok()?;
+        match &self.rest[length..] {
+            // Microsoft's C library prints NaN and infinity as 1.#QNAN, 1.#INF, -1.#IND and -nan(ind).
+            [b'#', b'I' | b'Q' | b'S', b'N', ..] | [b'(', b'i', b'n', b'd', ..] => self.next().map(|_| f64::NAN),
+            [next, ..] if !is_blank(*next) && *next != b'#' => None,
+            rest => {
+                self.rest = rest;
+                Some(value)
+            }
+        }
+    }
+
+    /// Reads three numbers, or says what stands in their place.
+    #[inline]
+    pub(crate) fn point(&mut self) -> Result<DVec3, String> {
+        let mut coordinate = || self.number().ok_or_else(|| self.not_a_number());
+        Ok(DVec3::new(coordinate()?, coordinate()?, coordinate()?))
+    }
+
+    /// The problem after [`Self::number`] has failed.
+    #[cold]
+    pub(crate) fn not_a_number(&self) -> String {
+        match self.clone().next() {
+            Some(word) if word.contains(&b',') => {
+                format!("has {} where a number should be (write decimals with a point, and no commas)", quote(word))
+            }
+            Some(word) => format!("has {} where a number should be", quote(word)),
+            None => "has too few numbers".to_owned(),
+        }
+    }
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a [u8];
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a [u8]> {
+        self.skip_blanks();
+        let length = self.rest.iter().position(|&byte| is_blank(byte)).unwrap_or(self.rest.len());
+        let (word, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        (length > 0).then_some(word)
+    }
+}
