@@ -2,6 +2,7 @@
 
 mod bounds;
 mod build;
+mod camera;
 mod disk;
 mod error;
 mod formats;
@@ -17,6 +18,7 @@ mod side_files;
 mod text;
 
 pub use bounds::Bounds;
+pub use camera::{Camera, Direction, Framing, Shot};
 pub use disk::{LoadOptions, load};
 pub use error::{LoadError, LoadErrorKind};
 pub use load::{EXTENSIONS, load_bytes};

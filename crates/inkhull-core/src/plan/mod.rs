@@ -6,6 +6,7 @@
 //! is elected throughout, by nearness. Nothing needs a stencil buffer, or to read the host's depth.
 
 mod geometry;
+mod pipeline;
 mod planner;
 mod schedule;
 
@@ -16,6 +17,7 @@ use glam::{DMat4, Mat4, Vec2, Vec4};
 
 use crate::{DepthRange, Style};
 pub use geometry::{Geometry, GeometryKind, Vertex};
+pub use pipeline::{Cull, DepthTest, Output, Pipeline, Program, StrokePart};
 pub use planner::{MeshId, PlanError, Planner};
 
 /// One outlined object in one frame.
@@ -104,90 +106,6 @@ pub enum Source {
         /// A range in [`FramePlan::instances`].
         instances: Range<u32>,
     },
-}
-
-/// A shader and its fixed-function state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Pipeline {
-    /// The shader.
-    pub program: Program,
-    /// Which fragments pass.
-    pub depth_test: DepthTest,
-    /// Whether they write their depth.
-    pub writes_depth: bool,
-    /// What becomes of their colour.
-    pub output: Output,
-    /// Which faces are skipped.
-    pub cull: Cull,
-}
-
-/// A shader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Program {
-    /// Inks one part of each stroke.
-    Stroke(StrokePart),
-    /// Writes [`Layer::Cores`].
-    ElectCore,
-    /// Writes [`Layer::Fringes`].
-    ElectFringe,
-    /// Writes [`Layer::Groups`].
-    Group,
-    /// Inks a mesh pushed out along its normals.
-    Shell,
-    /// Inks a mesh where it turns away.
-    Rim,
-}
-
-/// A part of a stroke. `stroke.wgsl` has the same numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum StrokePart {
-    /// All of it, with coverage as alpha.
-    Whole = 0,
-    /// The pixels that it covers fully.
-    Core = 1,
-    /// Those of them that it won in [`Layer::Cores`].
-    ElectedCore = 2,
-    /// The pixels that it won in [`Layer::Fringes`].
-    Fringe = 3,
-    /// The pixel just inside its edge, which smooths that side where there is no multisampling.
-    Seam = 4,
-    /// What it won in either layer, in the colour for hidden lines.
-    Hidden = 5,
-}
-
-/// Which fragments pass the depth test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum DepthTest {
-    /// Those nearer than what is there.
-    Nearer,
-    /// Those nearer, or as near.
-    NearerOrEqual,
-    /// Those behind what is there.
-    Farther,
-}
-
-/// What becomes of a fragment's colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Output {
-    /// It replaces what is there.
-    Replace,
-    /// It is premultiplied, and blends over what is there.
-    Blend,
-    /// Alpha becomes coverage, and only red, green and blue are written.
-    Coverage,
-    /// Nothing is written.
-    Nothing,
-}
-
-/// Which triangles are skipped, by their winding with y up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Cull {
-    /// None.
-    None,
-    /// The clockwise ones.
-    Clockwise,
-    /// The counter-clockwise ones.
-    CounterClockwise,
 }
 
 /// The uniform block of `frame.wgsl`.

@@ -49,7 +49,7 @@ pub(super) struct Batches<'a> {
 }
 
 const fn pipeline(program: Program, depth_test: DepthTest, writes_depth: bool, output: Output) -> Pipeline {
-    Pipeline { program, depth_test, writes_depth, output, cull: Cull::None }
+    Pipeline { program, depth_test, writes_depth, output, cull: Cull::None, is_masked: false }
 }
 
 const MASK: Pipeline = pipeline(Program::Group, Nearer, true, Replace);
@@ -71,6 +71,7 @@ pub(super) fn fill(plan: &mut FramePlan, surface: &Surface, mut batches: Batches
     let fringed = opaque.start..elected.end;
 
     batches.mesh_draws.sort_by_key(|draw| (draw.role, draw.cull, draw.mesh));
+    let is_masked = batches.mesh_draws.first().is_some_and(|draw| draw.role == MeshRole::Mask);
     plan.instances.clear();
     plan.instances.extend(batches.mesh_draws.iter().map(|draw| draw.instance));
     let meshes = |pipeline: Pipeline, role: MeshRole| {
@@ -80,11 +81,13 @@ pub(super) fn fill(plan: &mut FramePlan, surface: &Surface, mut batches: Batches
         runs.filter_map(move |run| {
             end += run.len() as u32;
             let source = Source::Mesh { mesh: run[0].mesh, kind, instances: end - run.len() as u32..end };
-            (run[0].role == role).then_some(Draw { pipeline: Pipeline { cull: run[0].cull, ..pipeline }, source })
+            (run[0].role == role)
+                .then_some(Draw { pipeline: Pipeline { cull: run[0].cull, is_masked, ..pipeline }, source })
         })
     };
     let strokes = |pipeline: Pipeline, range: &Range<u32>| {
-        (!range.is_empty()).then(|| Draw { pipeline, source: Source::Strokes(range.clone()) })
+        (!range.is_empty())
+            .then(|| Draw { pipeline: Pipeline { is_masked, ..pipeline }, source: Source::Strokes(range.clone()) })
     };
 
     let layers: [(Layer, Vec<Draw>); 3] = [

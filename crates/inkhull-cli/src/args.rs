@@ -1,0 +1,206 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+use inkhull::glam::{DVec3, UVec2};
+use inkhull::{
+    Color, Direction, Expected, Framing, LoadOptions, Look, MAX_SIDE_PX, Model, Shading, Shot, Style, UpAxis,
+};
+
+use crate::failure::Failure;
+
+const EXAMPLES: &str = "Examples:
+  inkhull render robot.glb -o robot.png
+  inkhull render part.stl -o part.png --view iso --ortho --width 2 --background white
+  inkhull render teapot.obj -o teapot.png --method hull --width 0.4u --color lime
+  inkhull inspect robot.glb --json";
+
+/// Exact outlines for 3D models.
+#[derive(Parser)]
+#[command(name = "inkhull", version, after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Draw an outlined picture of a model
+    #[command(after_help = EXAMPLES, args_override_self = true)]
+    Render(Box<RenderArgs>),
+    /// List what is in a model
+    Inspect(InspectArgs),
+}
+
+#[derive(clap::Args)]
+pub struct RenderArgs {
+    #[command(flatten)]
+    pub input: InputArgs,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// The picture's width and height in pixels; one number for a square
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1024x1024", value_parser = parse_size)]
+    pub size: UVec2,
+    #[command(flatten)]
+    pub look: LookArgs,
+    #[command(flatten)]
+    pub camera: CameraArgs,
+}
+
+#[derive(clap::Args)]
+pub struct InspectArgs {
+    #[command(flatten)]
+    pub input: InputArgs,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct InputArgs {
+    /// The model file
+    pub model: PathBuf,
+    /// A further folder in which the model may read textures and other side files
+    #[arg(long, value_name = "FOLDER")]
+    asset_root: Option<PathBuf>,
+}
+
+impl InputArgs {
+    /// Loads the model, and prints its warnings.
+    pub fn load(&self) -> Result<Model, Failure> {
+        let scene = inkhull::scene::load(&self.model, &LoadOptions { asset_root: self.asset_root.clone() })?;
+        for warning in &scene.warnings {
+            eprintln!("warning: {warning}");
+        }
+        Ok(Model::new(scene))
+    }
+}
+
+/// Style values stay text here: the core parses them, as it does for every interface.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Look")]
+pub struct LookArgs {
+    /// auto, contour, hull, halo, rim or none [default: auto]
+    #[arg(long)]
+    method: Option<String>,
+    /// Outward from the silhouette: 3 or 3px, 0.5% of the picture's height, or 0.4u in the model's units [default: 3px]
+    #[arg(long, allow_hyphen_values = true)]
+    width: Option<String>,
+    /// Any CSS colour, with alpha [default: black]
+    #[arg(long)]
+    color: Option<String>,
+    /// Any of outer and inner, with commas between them [default: outer,inner]
+    #[arg(long)]
+    lines: Option<String>,
+    /// For rim: ink where view · normal is below this, from 0 to 1 [default: 0.3]
+    #[arg(long, value_name = "NUMBER", allow_hyphen_values = true)]
+    rim_threshold: Option<String>,
+    /// The colour of the outline where something else covers it [default: not drawn]
+    #[arg(long, value_name = "COLOR")]
+    hidden_color: Option<String>,
+    /// toon, smooth or unlit
+    #[arg(long, default_value = "toon")]
+    shading: Shading,
+    /// Any CSS colour
+    #[arg(long, value_name = "COLOR", default_value = "transparent")]
+    background: Color,
+}
+
+impl LookArgs {
+    pub fn look(&self) -> Result<Look, Failure> {
+        let mut style = Style::default();
+        for (field, value) in [
+            ("method", &self.method),
+            ("width", &self.width),
+            ("color", &self.color),
+            ("lines", &self.lines),
+            ("rim-threshold", &self.rim_threshold),
+            ("hidden-color", &self.hidden_color),
+        ] {
+            if let Some(value) = value {
+                style
+                    .set(field, value)
+                    .map_err(|error| Failure::usage(format!("--{field} cannot be {value:?}"), error.expected))?;
+            }
+        }
+        Ok(Look { style, shading: self.shading, background: self.background })
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Camera")]
+pub struct CameraArgs {
+    /// iso, front, back, left, right, top, bottom, or AZIMUTH,ELEVATION in degrees [default: 35,25]
+    #[arg(long, allow_hyphen_values = true, conflicts_with = "eye")]
+    view: Option<Direction>,
+    /// Keep parallel lines parallel
+    #[arg(long)]
+    ortho: bool,
+    /// The model's up axis [default: z for STL and 3MF, else y]
+    #[arg(long, value_name = "y|z")]
+    up: Option<UpAxis>,
+    /// The space round the model, as a share of the picture's shorter side [default: 5%]
+    #[arg(long, value_name = "PERCENT", allow_hyphen_values = true, value_parser = parse_padding, conflicts_with = "eye")]
+    padding: Option<f64>,
+    /// Put the camera here, in the model's own coordinates, and fit nothing
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
+    eye: Option<DVec3>,
+    /// What the camera at --eye looks at [default: the model's middle]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point, requires = "eye")]
+    target: Option<DVec3>,
+    /// The vertical field of view [default: 30]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = parse_fov)]
+    fov: Option<f64>,
+}
+
+impl CameraArgs {
+    pub fn shot(&self) -> Result<Shot, Failure> {
+        let framing = match self.eye {
+            Some(eye) if Some(eye) == self.target => {
+                return Err(Failure::usage(
+                    "--eye and --target are the same point",
+                    "move the eye away from the target",
+                ));
+            }
+            Some(eye) => Framing::Fixed { eye, target: self.target },
+            None => Framing::Fit {
+                direction: self.view.unwrap_or_default(),
+                padding_percent: self.padding.unwrap_or(Framing::DEFAULT_PADDING_PERCENT),
+            },
+        };
+        Ok(Shot {
+            framing,
+            up: self.up,
+            fov_deg: self.fov.unwrap_or(Shot::default().fov_deg),
+            is_orthographic: self.ortho,
+        })
+    }
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    let side = |digits: &str| digits.trim().parse().ok().filter(|side| (1..=MAX_SIDE_PX).contains(side));
+    let size = side(width).zip(side(height)).map(UVec2::from);
+    size.ok_or_else(|| format!("expected a size such as 800x600, each side from 1 to the limit of {MAX_SIDE_PX} px"))
+}
+
+fn parse_point(text: &str) -> Result<DVec3, Expected> {
+    let numbers: Result<Vec<f64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+    let point = numbers.ok().and_then(|numbers| <[f64; 3]>::try_from(numbers).ok()).map(DVec3::from);
+    point.filter(|point| point.is_finite()).ok_or(Expected("three numbers with commas between them, such as 0,1.5,-4"))
+}
+
+fn parse_padding(text: &str) -> Result<f64, Expected> {
+    let percent = text.trim().trim_end_matches('%').parse().ok();
+    percent.filter(|percent| (0.0..=45.0).contains(percent)).ok_or(Expected("a share from 0% to 45%"))
+}
+
+fn parse_fov(text: &str) -> Result<f64, Expected> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|&degrees| degrees > 0.0 && degrees < 180.0)
+        .ok_or(Expected("degrees above 0 and below 180"))
+}

@@ -1,0 +1,40 @@
+//! Errors and warnings as the user reads them.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+/// A cause and a remedy.
+#[derive(Debug)]
+pub struct Failure {
+    cause: String,
+    help: String,
+    is_usage: bool,
+}
+
+impl Failure {
+    pub fn new(cause: impl Display, help: impl Display) -> Self {
+        Self { cause: cause.to_string(), help: help.to_string(), is_usage: false }
+    }
+
+    /// A failure that the command line alone is to blame for.
+    pub fn usage(cause: impl Display, help: impl Display) -> Self {
+        Self { is_usage: true, ..Self::new(cause, help) }
+    }
+
+    pub fn report(&self) -> ExitCode {
+        eprintln!("error: {}\nhelp: {}", self.cause, self.help);
+        ExitCode::from(if self.is_usage { 2 } else { 1 })
+    }
+}
+
+impl From<inkhull::LoadError> for Failure {
+    fn from(error: inkhull::LoadError) -> Self {
+        Self::new(&error, error.help())
+    }
+}
+
+impl From<inkhull::GpuError> for Failure {
+    fn from(error: inkhull::GpuError) -> Self {
+        Self::new(&error, error.help())
+    }
+}

@@ -1,0 +1,81 @@
+//! `inkhull inspect`.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use inkhull::{MeshFaults, Model, UpAxis};
+use serde_json::{Value, json};
+
+use crate::args::InspectArgs;
+use crate::failure::Failure;
+
+pub fn run(args: &InspectArgs) -> Result<(), Failure> {
+    let model = args.input.load()?;
+    let faults = model.mesh_faults().map_err(|error| {
+        Failure::new(format!("cannot inspect {:?}: {error}", args.input.model), "export the model again")
+    })?;
+    let report = if args.json { format!("{:#}\n", as_json(&model, &faults)) } else { as_text(&model, &faults) };
+    match io::stdout().write_all(report.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::new(format!("cannot print the report: {error}"), "check where the output goes"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn up_name(up: UpAxis) -> &'static str {
+    if up == UpAxis::Y { "y" } else { "z" }
+}
+
+fn as_json(model: &Model, faults: &[MeshFaults]) -> Value {
+    let scene = model.scene();
+    let meshes = scene.meshes.iter().zip(faults).map(|(mesh, faults)| {
+        json!({
+            "name": mesh.name,
+            "triangles": mesh.triangles.len(),
+            "faults": {
+                "open_edges": faults.open_edges,
+                "non_manifold_edges": faults.non_manifold_edges,
+                "degenerate_triangles": faults.degenerate_triangles,
+            },
+        })
+    });
+    let nodes = scene.nodes.iter().map(|node| json!({ "name": node.name, "parent": node.parent, "mesh": node.mesh }));
+    json!({
+        "triangles": scene.triangle_count(),
+        "bounds": model.bounds().map(|bounds| json!({ "min": bounds.min.to_array(), "max": bounds.max.to_array() })),
+        "up": up_name(scene.up),
+        "nodes": nodes.collect::<Value>(),
+        "meshes": meshes.collect::<Value>(),
+        "materials": scene.materials.iter().map(|material| json!({ "name": material.name })).collect::<Value>(),
+        "warnings": scene.warnings,
+    })
+}
+
+/// Names are quoted, which also keeps their control characters from the terminal.
+fn as_text(model: &Model, faults: &[MeshFaults]) -> String {
+    let scene = model.scene();
+    let mut lines = vec![format!("triangles  {}", scene.triangle_count())];
+    lines.extend(
+        model.bounds().map(|bounds| format!("bounds     {} to {}", bounds.min.as_vec3(), bounds.max.as_vec3())),
+    );
+    lines.push(format!("up         {}", up_name(scene.up)));
+    lines.push(format!("materials  {}", scene.materials.len()));
+    lines.push(format!("nodes      {}", scene.nodes.len()));
+    lines.extend(scene.nodes.iter().filter(|node| !node.name.is_empty()).map(|node| format!("  {:?}", node.name)));
+    lines.push(format!("meshes     {}", scene.meshes.len()));
+    for (mesh, faults) in scene.meshes.iter().zip(faults) {
+        let mut line = format!("  {:?}: {} triangles", mesh.name, mesh.triangles.len());
+        for (count, what) in [
+            (faults.degenerate_triangles, "of them degenerate or doubled"),
+            (faults.open_edges, "open edges"),
+            (faults.non_manifold_edges, "edges with three faces or more"),
+        ] {
+            if count > 0 {
+                let _ = write!(line, ", {count} {what}");
+            }
+        }
+        lines.push(line);
+    }
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,151 @@
+// Strokes: a quad for each, shaded by the distance from its segment.
+//
+// Positions are in screen space: pixels from the viewport's bottom left, and nearness. Distances come from the
+// fragment's own position and not from varyings, which the rasteriser's snapping would bend.
+
+const WHOLE = 0u;
+const CORE = 1u;
+const ELECTED_CORE = 2u;
+const FRINGE = 3u;
+const SEAM = 4u;
+const HIDDEN = 5u;
+override PART: u32 = FRINGE;
+// Whether the frame has a mask. Without one, its lookups are left out of the shader.
+override IS_MASKED: bool = true;
+
+const PAD_PX = 0.75;
+// Covers the gap between a merged stroke and the edges that it stands for.
+const OVERLAP_PX = 0.1;
+// Cores and fringes overlap a little, so that rounding cannot leave a pixel to neither.
+const CORE_FROM = 0.998;
+const FRINGE_UP_TO = 0.999;
+
+@group(0) @binding(3) var cores: texture_2d<u32>;
+@group(0) @binding(4) var fringes: texture_2d<u32>;
+
+struct StrokeFragment {
+    @builtin(position) position: vec4f,
+    // The start, and the unit direction.
+    @location(0) @interpolate(flat, either) axis: vec4f,
+    // The length, the width at the start, and the width gained over the length.
+    @location(1) @interpolate(flat, either) size_px: vec3f,
+    @location(2) @interpolate(flat, either) color: vec4f,
+    // The stroke's number plus 1, its group's, and its ink's flags.
+    @location(3) @interpolate(flat, either) ids: vec3u,
+}
+
+@vertex
+fn stroke_vertex(@builtin(vertex_index) vertex: u32) -> StrokeFragment {
+    let stroke = vertex / 4u;
+    let ends_px = bitcast<vec4f>(data_texel(stroke * 3u));
+    // Nearness at each end, its slope outward, and the seam's lift.
+    let ribbon = bitcast<vec4f>(data_texel(stroke * 3u + 1u));
+    let pen = data_texel(stroke * 3u + 2u);
+    let widths_px = bitcast<vec2f>(pen.xy);
+    let ink = ink_texel(pen.w);
+
+    let length_px = distance(ends_px.xy, ends_px.zw);
+    let direction = (ends_px.zw - ends_px.xy) / length_px;
+    let is_end = (vertex & 2u) != 0u;
+    let is_outer = (vertex & 1u) != 0u;
+    let cap = f32(select(pen.z & 0xffffu, pen.z >> 16u, is_end)) / 65535.0;
+    let reach_px = cap * (select(widths_px.x, widths_px.y, is_end) + 0.5) + PAD_PX;
+    let inward_px = select(PAD_PX, OVERLAP_PX, PART == WHOLE || PART == CORE);
+    var outward_px = select(-inward_px, max(widths_px.x, widths_px.y) + 0.5 + PAD_PX, is_outer);
+    var nearness = select(ribbon.x, ribbon.y, is_end) + ribbon.z * outward_px;
+    if PART == SEAM {
+        outward_px = select(0.0, -1.0, !is_outer && ribbon.w > 0.0);
+        nearness = select(ribbon.x, ribbon.y, is_end) + ribbon.w;
+    }
+    let corner_px = select(ends_px.xy - direction * reach_px, ends_px.zw + direction * reach_px, is_end)
+        + vec2f(direction.y, -direction.x) * outward_px;
+
+    // A ribbon that leans past the near or the far plane must not be cut off by it.
+    let depth = clamp(
+        dot(frame.depth_from_screen, vec4f(corner_px, nearness, 1.0)),
+        min(frame.near_depth, frame.far_depth),
+        max(frame.near_depth, frame.far_depth),
+    );
+    var out: StrokeFragment;
+    out.position = vec4f(
+        corner_px / frame.size_px * 2.0 - 1.0,
+        select(depth, frame.far_depth, (ink.w & INK_LIES_BEHIND_ALL) != 0u),
+        1.0,
+    );
+    out.axis = vec4f(ends_px.xy, direction);
+    out.size_px = vec3f(length_px, widths_px.x, widths_px.y - widths_px.x);
+    out.color = unpack_color(select(ink.x, ink.y, PART == HIDDEN));
+    out.ids = vec3u(stroke + 1u, ink.zw);
+    return out;
+}
+
+// The share of a pixel that the stroke covers. `pixel` is a fragment position within the viewport.
+fn stroke_coverage(stroke: StrokeFragment, pixel: vec2f) -> f32 {
+    let y_px = select(pixel.y, frame.size_px.y - pixel.y, (frame.flags & FRAME_IS_TOP_DOWN) != 0u);
+    let offset_px = vec2f(pixel.x, y_px) - stroke.axis.xy;
+    let along_px = dot(offset_px, stroke.axis.zw);
+    let outward_px = dot(offset_px, vec2f(stroke.axis.w, -stroke.axis.z));
+    let nearest_px = clamp(along_px, 0.0, stroke.size_px.x);
+    let width_px = stroke.size_px.y + stroke.size_px.z * nearest_px / stroke.size_px.x;
+    if IS_MASKED && PART != HIDDEN && is_masked_out(vec2i(pixel), stroke.ids.y, stroke.ids.z) {
+        return 0.0;
+    }
+    if PART == SEAM {
+        return select(0.0, saturate(1.0 + outward_px) * min(width_px, 1.0), along_px == nearest_px);
+    }
+    let distance_px = length(vec2f(along_px - nearest_px, max(outward_px, 0.0)));
+    // The second factor lets a hairline fade out, where the first would stop at half.
+    return saturate(width_px + 0.5 - distance_px) * min(2.0 * width_px, 1.0);
+}
+
+@fragment
+fn stroke_ink(stroke: StrokeFragment) -> @location(0) vec4f {
+    let pixel = stroke.position.xy - frame.origin_px;
+    let texel = vec2i(pixel);
+    let coverage = stroke_coverage(stroke, pixel);
+    var is_inked = coverage > 0.0;
+    if PART == CORE {
+        is_inked = coverage >= CORE_FROM;
+    } else if PART == ELECTED_CORE {
+        is_inked = textureLoad(cores, texel, 0).r == stroke.ids.x;
+    } else if PART == FRINGE {
+        is_inked = textureLoad(fringes, texel, 0).r == stroke.ids.x;
+        if is_inked && stroke.color.a < 1.0 {
+            is_inked = textureLoad(cores, texel, 0).r == 0u;
+        }
+    } else if PART == HIDDEN {
+        let core = textureLoad(cores, texel, 0).r;
+        is_inked = select(core, textureLoad(fringes, texel, 0).r, core == 0u) == stroke.ids.x
+            && textureLoad(groups, texel, 0).r != stroke.ids.y;
+    }
+    if !is_inked {
+        discard;
+    }
+    if PART == WHOLE {
+        return vec4f(stroke.color.rgb, coverage);
+    }
+    return premultiplied(stroke.color, select(coverage, 1.0, PART == CORE));
+}
+
+@fragment
+fn elect_core(stroke: StrokeFragment) -> @location(0) u32 {
+    if stroke_coverage(stroke, stroke.position.xy) < CORE_FROM {
+        discard;
+    }
+    return stroke.ids.x;
+}
+
+struct Vote {
+    @location(0) stroke: u32,
+    @builtin(frag_depth) depth: f32,
+}
+
+// The depth test picks the winner: the more a stroke covers, the nearer it claims to be.
+@fragment
+fn elect_fringe(stroke: StrokeFragment) -> Vote {
+    let coverage = stroke_coverage(stroke, stroke.position.xy);
+    if coverage <= 0.0 || coverage > FRINGE_UP_TO {
+        discard;
+    }
+    return Vote(stroke.ids.x, select(1.0 - coverage, coverage, frame.near_depth > frame.far_depth));
+}

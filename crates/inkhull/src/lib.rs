@@ -1,0 +1,33 @@
+//! Draws 3D models with exact outlines.
+//!
+//! ```no_run
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let model = inkhull::Model::open("robot.glb")?;
+//! let mut renderer = inkhull::Renderer::headless()?;
+//! let picture = renderer.picture(&model, &inkhull::PictureOptions::default())?;
+//! picture.write_png(std::fs::File::create("robot.png")?)?;
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! To add outlines to a wgpu program of your own, use the `inkhull-wgpu` crate.
+
+mod error;
+mod gpu;
+mod look;
+mod model;
+mod outlines;
+mod picture;
+mod renderer;
+mod surfaces;
+
+pub use error::RenderError;
+pub use gpu::{Gpu, GpuError};
+pub use inkhull_core::{Color, Expected, Lines, Method, Style, StyleError, Width, glam};
+pub use inkhull_scene as scene;
+pub use inkhull_scene::{Camera, Direction, Framing, LoadError, LoadOptions, Shot, UpAxis};
+pub use look::{Look, Shading};
+pub use model::{MeshFaults, Model};
+pub use picture::{MAX_SIDE_PX, Picture, PictureOptions};
+pub use renderer::{Frame, Renderer};
+pub use wgpu;

@@ -1,0 +1,117 @@
+//! A scene in one pose.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use inkhull_core::{MeshData, MeshError, Topology};
+use inkhull_scene::{Bounds, Mesh, Placement, Scene};
+
+/// A scene in one pose: what a [`Renderer`](crate::Renderer) draws. Clones share their data.
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub(crate) scene: Arc<Scene>,
+    pub(crate) placements: Arc<[Placement]>,
+    bounds: Option<Bounds>,
+}
+
+/// What is irregular about a mesh. None of it spoils the outline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MeshFaults {
+    /// Edges with a face on one side only.
+    pub open_edges: usize,
+    /// Edges with three faces or more.
+    pub non_manifold_edges: usize,
+    /// Triangles that have no area, repeat another, or have a vertex that is not finite.
+    pub degenerate_triangles: usize,
+}
+
+impl Model {
+    /// Loads a model file, in its rest pose.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, or has no faces.
+    #[cfg(feature = "native")]
+    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self, inkhull_scene::LoadError> {
+        inkhull_scene::load(path, &inkhull_scene::LoadOptions::default()).map(Self::new)
+    }
+
+    /// A scene in its rest pose.
+    pub fn new(scene: Scene) -> Self {
+        let placements = scene.placements();
+        Self::placed(Arc::new(scene), placements)
+    }
+
+    fn placed(scene: Arc<Scene>, placements: Vec<Placement>) -> Self {
+        Self { bounds: scene.bounds(&placements), scene, placements: placements.into() }
+    }
+
+    /// The scene.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// Every mesh that is drawn in this pose.
+    pub fn placements(&self) -> &[Placement] {
+        &self.placements
+    }
+
+    /// The box round this pose; `None` if nothing is drawn.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.bounds
+    }
+
+    /// The faults of each of the scene's meshes.
+    ///
+    /// # Errors
+    /// If a mesh that was made by hand has an index out of range.
+    pub fn mesh_faults(&self) -> Result<Vec<MeshFaults>, MeshError> {
+        let faults_of = |mesh: &Mesh| {
+            let topology = Topology::new(&MeshData {
+                positions: &mesh.positions,
+                triangles: &mesh.triangles,
+                ..MeshData::default()
+            })?;
+            Ok(MeshFaults {
+                open_edges: topology.open_edge_count(),
+                non_manifold_edges: topology.non_manifold_edge_count(),
+                degenerate_triangles: mesh.triangles.len() - topology.face_count(),
+            })
+        };
+        self.scene.meshes.iter().map(faults_of).collect()
+    }
+}
+
+/// The runs of a mesh's triangles whose backs are not drawn.
+pub(crate) fn one_sided_runs(scene: &Scene, mesh: &Mesh) -> Vec<Range<u32>> {
+    let is_one_sided = |material: usize| !scene.materials[material].double_sided;
+    let primitives = mesh.primitives.iter().filter(|primitive| primitive.material.is_some_and(is_one_sided));
+    primitives.map(|primitive| primitive.triangles.clone()).collect()
+}
+
+/// Names the vertices that a placement draws: all rigid placements of a mesh share them, and a deformed one has its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Shape {
+    pub mesh: usize,
+    pub deformed_by_node: Option<usize>,
+}
+
+impl Shape {
+    pub fn of(placement: &Placement) -> Self {
+        Self { mesh: placement.mesh, deformed_by_node: None }
+    }
+}
+
+pub(crate) trait Shim {
+    fn posed_vertices(
+        &self,
+        placement: &Placement,
+    ) -> (std::borrow::Cow<'_, [glam::Vec3]>, std::borrow::Cow<'_, [glam::Vec3]>);
+}
+impl Shim for Scene {
+    fn posed_vertices(
+        &self,
+        p: &Placement,
+    ) -> (std::borrow::Cow<'_, [glam::Vec3]>, std::borrow::Cow<'_, [glam::Vec3]>) {
+        (self.meshes[p.mesh].positions.as_slice().into(), self.meshes[p.mesh].normals.as_slice().into())
+    }
+}

@@ -1,0 +1,155 @@
+//! Draws a model's own surfaces: base colour, textures, vertex colours, emission and alpha, under simple light.
+
+mod materials;
+mod meshes;
+mod pipelines;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use glam::{DMat4, Mat4};
+use inkhull_scene::{AlphaMode, Material};
+use inkhull_wgpu::{Target, View};
+
+use crate::model::Shape;
+use crate::{Gpu, Model, RenderError, Shading};
+use materials::Materials;
+use meshes::MeshBuffers;
+use pipelines::{Pipelines, Variant};
+
+/// The first three rows of a view-from-mesh matrix.
+type Instance = [[f32; 4]; 3];
+
+#[derive(Debug)]
+pub(crate) struct Surfaces {
+    pipelines: Pipelines,
+    materials: Materials,
+    meshes: HashMap<Shape, MeshBuffers>,
+    projection: wgpu::Buffer,
+    view_group: wgpu::BindGroup,
+    instances: Option<wgpu::Buffer>,
+    opaque: Vec<Call>,
+    translucent: Vec<Call>,
+}
+
+#[derive(Clone, Debug)]
+struct Call {
+    pipeline: wgpu::RenderPipeline,
+    material: wgpu::BindGroup,
+    shape: Shape,
+    triangles: Range<u32>,
+    instances: Range<u32>,
+    view_z: f64,
+}
+
+impl Surfaces {
+    pub fn new(gpu: &Gpu, target: Target) -> Self {
+        let pipelines = Pipelines::new(&gpu.device, target);
+        let projection = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("inkhull projection"),
+            size: size_of::<Mat4>() as u64,
+            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let view_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("inkhull view"),
+            layout: &pipelines.view_layout,
+            entries: &[wgpu::BindGroupEntry { binding: 0, resource: projection.as_entire_binding() }],
+        });
+        let (materials, meshes) = (Materials::default(), HashMap::new());
+        Self {
+            pipelines,
+            materials,
+            meshes,
+            projection,
+            view_group,
+            instances: None,
+            opaque: Vec::new(),
+            translucent: Vec::new(),
+        }
+    }
+
+    pub fn forget_scene(&mut self) {
+        self.materials = Materials::default();
+        self.meshes.clear();
+    }
+
+    pub fn forget_pose(&mut self) {
+        for (shape, buffers) in &mut self.meshes {
+            buffers.is_posed &= shape.deformed_by_node.is_none();
+        }
+    }
+
+    pub fn prepare(&mut self, gpu: &Gpu, model: &Model, shading: Shading, view: &View) -> Result<(), RenderError> {
+        let scene = model.scene();
+        let mut placed = Vec::with_capacity(model.placements.len());
+        for placement in model.placements.iter().filter(|it| !scene.meshes[it.mesh].triangles.is_empty()) {
+            let shape = Shape::of(placement);
+            let centre = meshes::upload(&mut self.meshes, gpu, scene, placement)?.centre;
+            let view_from_mesh =
+                view.view_from_world * placement.world_from_mesh * DMat4::from_translation(centre.into());
+            placed.push((shape, view_from_mesh.determinant() < 0.0, view_from_mesh));
+        }
+        placed.sort_by_key(|&(shape, is_mirrored, _)| (shape, is_mirrored));
+        let instances: Vec<Instance> =
+            placed.iter().map(|(.., it)| [0, 1, 2].map(|row| it.row(row).as_vec4().to_array())).collect();
+        match &self.instances {
+            Some(buffer) if buffer.size() >= size_of_val(&instances[..]) as u64 => {
+                gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(&instances));
+            }
+            _ => self.instances = Some(gpu.buffer("inkhull instances", &instances, wgpu::BufferUsages::VERTEX)?),
+        }
+        gpu.queue.write_buffer(&self.projection, 0, bytemuck::bytes_of(&view.clip_from_view.as_mat4()));
+
+        self.opaque.clear();
+        self.translucent.clear();
+        let (plain, mut start) = (Material::default(), 0);
+        for run in placed.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (shape, is_mirrored, _) = run[0];
+            let mesh = &scene.meshes[shape.mesh];
+            for primitive in &mesh.primitives {
+                let material = primitive.material.map_or(&plain, |index| &scene.materials[index]);
+                let call = Call {
+                    pipeline: self.pipelines.get(&gpu.device, Variant::new(mesh, material, shading, is_mirrored)),
+                    material: self.materials.get(gpu, &self.pipelines.material_layout, scene, primitive.material)?,
+                    shape,
+                    triangles: primitive.triangles.clone(),
+                    instances: start..start + run.len() as u32,
+                    view_z: 0.0,
+                };
+                if material.alpha == AlphaMode::Blend {
+                    self.translucent.extend(run.iter().zip(start..).map(|((.., view_from_mesh), instance)| Call {
+                        instances: instance..instance + 1,
+                        view_z: view_from_mesh.w_axis.z,
+                        ..call.clone()
+                    }));
+                } else {
+                    self.opaque.push(call);
+                }
+            }
+            start += run.len() as u32;
+        }
+        self.translucent.sort_by(|a, b| a.view_z.total_cmp(&b.view_z));
+        Ok(())
+    }
+
+    pub fn render_opaque(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.render(pass, &self.opaque);
+    }
+
+    pub fn render_translucent(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.render(pass, &self.translucent);
+    }
+
+    fn render(&self, pass: &mut wgpu::RenderPass<'_>, calls: &[Call]) {
+        let Some(instances) = self.instances.as_ref().filter(|_| !calls.is_empty()) else { return };
+        pass.set_bind_group(0, &self.view_group, &[]);
+        pass.set_vertex_buffer(0, instances.slice(..));
+        for call in calls {
+            pass.set_pipeline(&call.pipeline);
+            pass.set_bind_group(1, &call.material, &[]);
+            self.meshes[&call.shape].bind(pass);
+            pass.draw_indexed(call.triangles.start * 3..call.triangles.end * 3, 0, call.instances.clone());
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The project's own tasks. Each one sets up what it needs.
+
+mod demo;
+mod sample;
+mod setup;
+mod test;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build inkhull and draw the sample model, into out/
+    Demo,
+    /// Run every check that needs nothing but this checkout
+    Test,
+}
+
+fn main() -> Result<()> {
+    let task = Task::parse();
+    let sh = Shell::new()?;
+    sh.change_dir(root());
+    match task {
+        Task::Demo => demo::run(&sh),
+        Task::Test => test::run(&sh),
+    }
+}
+
+/// The top of the checkout.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in a folder of the checkout")
+}
+
+/// Cargo's build folder.
+fn target_dir() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+/// Builds the `inkhull` command for speed, makes sure that it has an adapter to draw with, and returns its path.
+fn build_cli(sh: &Shell) -> Result<PathBuf> {
+    cmd!(sh, "cargo build --release --package inkhull-cli").run()?;
+    let cli = target_dir().join("release/inkhull").with_extension(std::env::consts::EXE_EXTENSION);
+    setup::graphics(sh, &cli, &[None])?;
+    Ok(cli)
+}
