@@ -34,13 +34,13 @@ impl Bounds {
 }
 
 impl Scene {
-    /// The least box round the finite vertices that the triangles of `placements` use; `None` if there are none.
+    /// The least box round the finite, posed vertices that the triangles of `placements` use; `None` if there are none.
     pub fn bounds(&self, placements: &[Placement]) -> Option<Bounds> {
         let mut used_by_mesh = vec![None; self.meshes.len()];
         let boxes = placements.iter().filter_map(|placement| {
             let mesh = &self.meshes[placement.mesh];
             let used = used_by_mesh[placement.mesh].get_or_insert_with(|| used_vertices(mesh));
-            let positions = &mesh.positions;
+            let (positions, _) = self.posed_vertices(placement);
             let points = positions.iter().zip(used).filter(|(_, used)| **used);
             Bounds::of(points.map(|(point, _)| placement.world_from_mesh.transform_point3(point.as_dvec3())))
         });

@@ -40,14 +40,39 @@ impl Encoded<'_> {
         reader
     }
 
+    fn is_ktx2(&self) -> bool {
+        self.bytes.starts_with(b"\xabKTX 20")
+    }
+
     fn size_px(&self) -> Result<(u32, u32), String> {
+        if self.is_ktx2() {
+            let word = |index: usize| self.bytes.as_chunks().0.get(index).copied().map(u32::from_le_bytes);
+            return word(5).zip(word(6)).ok_or_else(|| "it is truncated".to_owned());
+        }
         self.reader().into_dimensions().map_err(|error| error.to_string())
     }
 
     fn decode(&self) -> Result<Image, String> {
+        if self.is_ktx2() {
+            return decode_ktx2(&self.bytes);
+        }
         let pixels = self.reader().decode().map_err(|error| error.to_string())?.into_rgba8();
         Ok(Image { width_px: pixels.width(), height_px: pixels.height(), rgba: pixels.into_raw() })
     }
+}
+
+#[cfg(feature = "ktx2")]
+fn decode_ktx2(bytes: &[u8]) -> Result<Image, String> {
+    let describe = |error| format!("KTX2: {error:?}");
+    let texture = basisu::Transcoder::new(bytes).map_err(describe)?;
+    let (width_px, height_px) = texture.base_dimensions();
+    let rgba = texture.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE).map_err(describe)?;
+    Ok(Image { width_px, height_px, rgba })
+}
+
+#[cfg(not(feature = "ktx2"))]
+fn decode_ktx2(_: &[u8]) -> Result<Image, String> {
+    Err("it is KTX2, and this build lacks the feature \"ktx2\"".to_owned())
 }
 
 /// Decodes each image that is there. One that is damaged becomes `None` and a warning; one that is too large fails.
@@ -99,6 +124,17 @@ pub(crate) fn keep_used(mut images: Vec<Option<Image>>, materials: &mut [Materia
         }
     }
     kept
+}
+
+/// One material for each of `encoded`, which shows that image and nothing else; and the images that they use.
+pub(crate) fn plain_materials(
+    encoded: &[Option<Encoded>],
+    context: &mut Context,
+) -> Result<(Vec<Material>, Vec<Image>)> {
+    let textured = |image| Material { base_texture: Some(plain_texture(image)), ..Material::default() };
+    let mut materials: Vec<_> = (0..encoded.len()).map(textured).collect();
+    let images = keep_used(decode_all(encoded, context)?, &mut materials);
+    Ok((materials, images))
 }
 
 /// The texture that shows `image` as it is, repeated.

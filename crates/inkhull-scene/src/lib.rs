@@ -3,6 +3,7 @@
 mod bounds;
 mod build;
 mod camera;
+mod clip;
 mod disk;
 mod error;
 mod formats;
@@ -13,16 +14,19 @@ mod material;
 mod mesh;
 mod parallel;
 mod parts;
+mod pose;
 mod scene;
 mod side_files;
 mod text;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Direction, Framing, Shot};
+pub use clip::Clip;
 pub use disk::{LoadOptions, load};
 pub use error::{LoadError, LoadErrorKind};
 pub use load::{EXTENSIONS, load_bytes};
 pub use material::{AlphaMode, Image, Material, Texture, Wrap};
 pub use mesh::{Mesh, MorphTarget, Part, Primitive};
-pub use scene::{Node, Placement, Scene, UpAxis};
+pub use pose::{Deformation, Placement, PoseError, PoseOptions};
+pub use scene::{Node, Scene, Skin, UpAxis};
 pub use side_files::{MemoryFiles, SideFileError, SideFileKind, SideFiles};

@@ -1,6 +1,6 @@
 //! The largest models that load. Each limit is checked before the memory is taken.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::LoadErrorKind;
 use crate::error::{Fault, Result};
@@ -33,17 +33,22 @@ pub(crate) fn check_texture_size(label: &str, width_px: u32, height_px: u32) -> 
     check(width_px.max(height_px) <= MAX_TEXTURE_SIDE_PX, cause, "scale the texture down")
 }
 
+pub(crate) fn check_node_levels(levels: usize) -> Result<()> {
+    let cause = || "its nodes are nested deeper than the limit of 1,024 levels".to_owned();
+    check(levels <= MAX_NODE_LEVELS, cause, "flatten the hierarchy before exporting")
+}
+
 /// Counts the memory that a model unpacks to, since a small file can ask for the same data many times.
 #[derive(Default)]
 pub(crate) struct Budget {
-    spent_bytes: Cell<u64>,
+    spent_bytes: AtomicU64,
 }
 
 impl Budget {
     /// Books `count` values of `bytes_each`.
     pub(crate) fn spend(&self, count: u64, bytes_each: usize) -> Result<()> {
-        let spent = self.spent_bytes.get().saturating_add(count.saturating_mul(bytes_each as u64));
-        self.spent_bytes.set(spent);
+        let bytes = count.saturating_mul(bytes_each as u64).min(MAX_BYTES);
+        let spent = self.spent_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes;
         // Strictly less, because one allocation of 2 GiB overflows on 32-bit targets.
         check(spent < MAX_BYTES, || "it unpacks to more than the limit of 2 GiB".to_owned(), SHRINK)
     }

@@ -22,7 +22,7 @@ pub fn load_bytes(name: &str, bytes: &[u8], side_files: &dyn SideFiles) -> Resul
     let (stem, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
     let mut context = Context {
         stem,
-        budget: Budget::default(),
+        budget: &Budget::default(),
         side_files,
         side_bytes: 0,
         pending: BTreeSet::new(),
@@ -57,7 +57,7 @@ fn read(extension: &str, bytes: &[u8], context: &mut Context) -> Result<Scene> {
 pub(crate) struct Context<'a> {
     /// The model's file name without its extension.
     pub stem: &'a str,
-    pub budget: Budget,
+    pub budget: &'a Budget,
     side_files: &'a dyn SideFiles,
     side_bytes: u64,
     pending: BTreeSet<String>,

@@ -24,7 +24,7 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// Runs that cover `triangles` in order.
     pub primitives: Vec<Primitive>,
-    /// For each vertex, the four joints of its node's skin that move it; or empty.
+    /// For each vertex, the four joints of a [`Skin`](crate::Skin) that move it; or empty.
     pub joints: Vec<[u16; 4]>,
     /// The pull of each of `joints`, summing to 1 (or to 0, for a vertex that no joint moves); or empty.
     pub joint_weights: Vec<[f32; 4]>,

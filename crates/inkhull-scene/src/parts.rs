@@ -20,13 +20,15 @@ impl Scene {
                 for range in &part.triangles {
                     inside[range.start as usize..range.end as usize].fill(true);
                 }
-                let piece = subset(mesh, inside.iter().copied());
-                *mesh = subset(mesh, inside.iter().map(|inside| !inside));
-                self.nodes[parent].mesh = (!mesh.triangles.is_empty()).then_some(index);
-
-                let mesh = Some(self.meshes.len());
+                let mesh = if inside.contains(&false) {
+                    let piece = subset(mesh, inside.iter().copied());
+                    *mesh = subset(mesh, inside.iter().map(|inside| !inside));
+                    self.meshes.push(piece);
+                    Some(self.meshes.len() - 1)
+                } else {
+                    self.nodes[parent].mesh.take()
+                };
                 self.nodes.push(Node { name: part.name, parent: Some(parent), mesh, ..Node::default() });
-                self.meshes.push(piece);
             }
         }
     }

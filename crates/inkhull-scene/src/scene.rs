@@ -2,7 +2,7 @@
 
 use glam::DMat4;
 
-use crate::{Image, Material, Mesh};
+use crate::{Clip, Image, Material, Mesh};
 
 /// A model, the same whatever format it came from. Every index in it is in range.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,10 @@ pub struct Scene {
     pub images: Vec<Image>,
     /// The nodes, each after its parent.
     pub nodes: Vec<Node>,
+    /// The skins that nodes refer to.
+    pub skins: Vec<Skin>,
+    /// The animations, in the order of the file.
+    pub clips: Vec<Clip>,
     /// The axis that points up, by the convention of the file's format.
     pub up: UpAxis,
     /// What was wrong with the file but did not stop it from loading.
@@ -32,6 +36,14 @@ pub struct Node {
     pub parent_from_node: DMat4,
     /// An index into [`Scene::meshes`].
     pub mesh: Option<usize>,
+    /// One transform, from the mesh to the node, for each copy of the mesh. Empty draws it once.
+    pub instances: Vec<DMat4>,
+    /// An index into [`Scene::skins`]. The joints then place the mesh, and the node's transform does not.
+    pub skin: Option<usize>,
+    /// The weights of the mesh's morph targets where no clip sets them. Those left out are 0.
+    pub morph_weights: Vec<f32>,
+    /// The node's index in the glTF document that it came from.
+    pub source_index: Option<usize>,
 }
 
 /// The axis of a model that points up.
@@ -44,33 +56,26 @@ pub enum UpAxis {
     Z,
 }
 
-/// One mesh, once, somewhere in the world.
-#[derive(Clone, Debug)]
-pub struct Placement {
-    /// An index into [`Scene::nodes`].
-    pub node: usize,
-    /// An index into [`Scene::meshes`].
-    pub mesh: usize,
-    /// Where the mesh stands, in the model's own coordinates.
-    pub world_from_mesh: DMat4,
+/// The joints that bend a mesh.
+#[derive(Clone, Debug, Default)]
+pub struct Skin {
+    /// Indices into [`Scene::nodes`]. [`Mesh::joints`] indexes this list.
+    pub joints: Vec<usize>,
+    /// For each joint, its inverse bind matrix.
+    pub joint_from_mesh: Vec<DMat4>,
 }
 
 impl Scene {
     /// The number of triangles as drawn: instances and degenerate triangles count.
     pub fn triangle_count(&self) -> u64 {
-        self.nodes.iter().filter_map(|node| Some(self.meshes[node.mesh?].triangles.len() as u64)).sum()
+        let drawn = |node: &Node| Some(self.meshes[node.mesh?].triangles.len() as u64 * node.copies().len() as u64);
+        self.nodes.iter().filter_map(drawn).sum()
     }
+}
 
-    /// Every mesh that is drawn, with its transform.
-    pub fn placements(&self) -> Vec<Placement> {
-        let mut world_from_nodes: Vec<DMat4> = Vec::with_capacity(self.nodes.len());
-        let mut placements = Vec::new();
-        for (index, node) in self.nodes.iter().enumerate() {
-            let world_from_parent = node.parent.map_or(DMat4::IDENTITY, |parent| world_from_nodes[parent]);
-            let world_from_mesh = world_from_parent * node.parent_from_node;
-            world_from_nodes.push(world_from_mesh);
-            placements.extend(node.mesh.map(|mesh| Placement { node: index, mesh, world_from_mesh }));
-        }
-        placements
+impl Node {
+    /// The transform of each copy of the node's mesh.
+    pub(crate) fn copies(&self) -> &[DMat4] {
+        if self.instances.is_empty() { &[DMat4::IDENTITY] } else { &self.instances }
     }
 }

@@ -67,6 +67,13 @@ pub(crate) fn color_by_vertices(mesh: &mut Mesh, materials: &mut Vec<Material>) 
     }
 }
 
+/// Pads an attribute to `length`, unless it is absent altogether.
+pub(crate) fn complete<T: Copy>(values: &mut Vec<T>, length: usize, fill: T) {
+    if !values.is_empty() {
+        values.resize(length, fill);
+    }
+}
+
 /// A colour channel in `0..=1` as a byte.
 pub(crate) fn channel_byte(value: f64) -> u8 {
     (value * 255.0 + 0.5) as u8

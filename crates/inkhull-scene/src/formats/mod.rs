@@ -1,8 +1,10 @@
 //! One reader for each format, and the choice between them.
 
+mod gltf;
 mod obj;
 mod ply;
 mod stl;
+mod threemf;
 
 use crate::error::{Fault, Result};
 use crate::load::Context;
@@ -20,6 +22,12 @@ pub(crate) fn read(extension: &str, bytes: &[u8], context: &mut Context) -> Resu
     if stl::is_whole_binary(bytes) {
         return stl::read(bytes, context);
     }
+    if bytes.starts_with(b"glTF") || first_word.starts_with(b"{") && !text::looks_binary(bytes) {
+        return gltf::read(bytes, context);
+    }
+    if bytes.starts_with(b"PK\x03\x04") {
+        return threemf::read(bytes, context);
+    }
     if first_word.eq_ignore_ascii_case(b"ply") {
         return ply::read(bytes, context);
     }
@@ -27,6 +35,8 @@ pub(crate) fn read(extension: &str, bytes: &[u8], context: &mut Context) -> Resu
     match extension {
         "obj" => obj::read(bytes, context),
         "stl" => stl::read(bytes, context),
+        "glb" | "gltf" | "vrm" => Err(Fault::invalid("it does not start with \"glTF\" or \"{\", as a glTF file does")),
+        "3mf" => Err(Fault::invalid("it is not a ZIP archive, as a 3MF file is")),
         "ply" => Err(Fault::invalid("it does not start with \"ply\", as a PLY file does")),
         _ if stl::is_text(bytes) => stl::read(bytes, context),
         _ if obj::is_likely(bytes) => obj::read(bytes, context),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec2, Vec3};
 
-use crate::build::{WHITE, channel_byte};
+use crate::build::{WHITE, channel_byte, complete};
 use crate::parallel;
 use crate::text::{self, TextFault, Words};
 
@@ -77,9 +77,7 @@ impl Vertices {
         let bytes = |color: Vec3| (color.as_dvec3() * scale).extend(1.0).to_array().map(channel_byte);
         let mut colors: Vec<_> =
             self.colors.iter().map(|&color| if color.is_nan() { WHITE } else { bytes(color) }).collect();
-        if !colors.is_empty() {
-            colors.resize(self.positions.len(), WHITE);
-        }
+        complete(&mut colors, self.positions.len(), WHITE);
         colors
     }
 }

@@ -11,7 +11,7 @@ use crate::build::{self, Corners, Triangulator, WHITE, channel_byte};
 use crate::error::{Fault, Result};
 use crate::images::{self, Encoded};
 use crate::load::Context;
-use crate::{Material, Mesh, Scene, UpAxis, limits, text};
+use crate::{Mesh, Scene, UpAxis, limits, text};
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     let bytes = text::strip_bom(bytes);
@@ -40,9 +40,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     corners.apply(&mut mesh);
     build::finish(&mut mesh, &[]);
 
-    let textured = |image| Material { base_texture: Some(images::plain_texture(image)), ..Material::default() };
-    let mut materials: Vec<_> = (0..encoded.len()).map(textured).collect();
-    let images = images::keep_used(images::decode_all(&encoded, context)?, &mut materials);
+    let (materials, images) = images::plain_materials(&encoded, context)?;
     if !images.is_empty() {
         // A scan's vertex colours repeat its texture, and would darken it.
         mesh.colors.clear();

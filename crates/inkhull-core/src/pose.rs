@@ -1,0 +1,98 @@
+//! Moves vertices by morph targets and by joints. Apply the morphs first, as glTF and three.js do.
+
+use glam::{Mat4, Vec3, Vec3A};
+
+/// Adds `weight` times each of a morph target's `deltas` to `values`, which are positions or normals.
+///
+/// Values past the end of `deltas` stay as they are. Normals are left for the caller to normalize.
+pub fn add_morph(values: &mut [Vec3], deltas: &[Vec3], weight: f32) {
+    if weight != 0.0 {
+        // As plain floats the loop is vectorised across vertices.
+        let values: &mut [f32] = bytemuck::cast_slice_mut(values);
+        for (value, delta) in values.iter_mut().zip(bytemuck::cast_slice::<_, f32>(deltas)) {
+            *value += weight * delta;
+        }
+    }
+}
+
+/// Linear blend skinning, with up to four joints for each vertex.
+#[derive(Clone, Copy, Debug)]
+pub struct Skinning<'a> {
+    /// For each vertex, indices into `posed_from_rest`. One out of range counts as a joint that has not moved.
+    pub joints: &'a [[u16; 4]],
+    /// The pull of each of `joints`, summing to 1. Where all four are 0 the vertex stays.
+    pub weights: &'a [[f32; 4]],
+    /// The motion of each joint, as an affine transform in the mesh's space.
+    pub posed_from_rest: &'a [Mat4],
+}
+
+impl Skinning<'_> {
+    /// Moves `positions`, and turns `normals`, in place. `normals` may be empty.
+    ///
+    /// Normals come out as unit vectors, square to the surface under any scale. One whose joints have collapsed to
+    /// a point keeps its direction.
+    pub fn apply(&self, positions: &mut [Vec3], normals: &mut [Vec3]) {
+        let mut normals = normals.iter_mut();
+        for ((position, joints), weights) in positions.iter_mut().zip(self.joints).zip(self.weights) {
+            let matrix = self.blend(joints, weights);
+            *position = matrix.transform_point3a((*position).into()).into();
+            if let Some(normal) = normals.next() {
+                let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(Vec3A::from_vec4);
+                // The cofactor matrix, which follows the triangles' winding and needs no inverse.
+                let turned = y.cross(z) * normal.x + z.cross(x) * normal.y + x.cross(y) * normal.z;
+                *normal = turned.try_normalize().map_or_else(|| normal.normalize_or(Vec3::Y), Vec3::from);
+            }
+        }
+    }
+
+    #[inline]
+    fn blend(&self, joints: &[u16; 4], weights: &[f32; 4]) -> Mat4 {
+        if *weights == [0.0; 4] {
+            return Mat4::IDENTITY;
+        }
+        let pull = |slot: usize| {
+            *self.posed_from_rest.get(usize::from(joints[slot])).unwrap_or(&Mat4::IDENTITY) * weights[slot]
+        };
+        (pull(0) + pull(1)) + (pull(2) + pull(3))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn skin(joints: [u16; 4], weights: [f32; 4], posed_from_rest: &[Mat4], normal: Vec3) -> (Vec3, Vec3) {
+        let (mut positions, mut normals) = ([Vec3::X], [normal]);
+        Skinning { joints: &[joints], weights: &[weights], posed_from_rest }.apply(&mut positions, &mut normals);
+        (positions[0], normals[0])
+    }
+
+    #[test]
+    fn a_morph_adds_its_share_of_each_delta() {
+        let mut values = [Vec3::X, Vec3::Y];
+        add_morph(&mut values, &[Vec3::new(0.0, 2.0, 4.0)], 0.25);
+        assert_eq!(values, [Vec3::new(1.0, 0.5, 1.0), Vec3::Y]);
+    }
+
+    #[test]
+    fn a_vertex_between_two_joints_moves_halfway() {
+        let joints = [Mat4::IDENTITY, Mat4::from_rotation_z(std::f32::consts::FRAC_PI_2)];
+        let (position, normal) = skin([0, 1, 0, 0], [0.5, 0.5, 0.0, 0.0], &joints, Vec3::X);
+        assert!(position.abs_diff_eq(Vec3::new(0.5, 0.5, 0.0), 1e-6));
+        assert!(normal.abs_diff_eq(Vec3::new(1.0, 1.0, 0.0).normalize(), 1e-6));
+    }
+
+    #[test]
+    fn normals_stay_square_to_a_stretched_surface() {
+        let stretch = Mat4::from_scale(Vec3::new(4.0, 1.0, 1.0));
+        let (_, normal) = skin([0; 4], [1.0, 0.0, 0.0, 0.0], &[stretch], Vec3::new(1.0, 1.0, 0.0));
+        assert!(normal.abs_diff_eq(Vec3::new(1.0, 4.0, 0.0).normalize(), 1e-6));
+    }
+
+    #[test]
+    fn a_vertex_without_a_usable_joint_stays() {
+        let away = [Mat4::from_translation(Vec3::Y)];
+        assert_eq!(skin([0; 4], [0.0; 4], &away, Vec3::Z), (Vec3::X, Vec3::Z));
+        assert_eq!(skin([7, 0, 0, 0], [1.0, 0.0, 0.0, 0.0], &away, Vec3::Z), (Vec3::X, Vec3::Z));
+    }
+}
