@@ -4,6 +4,7 @@ mod demo;
 mod sample;
 mod setup;
 mod test;
+mod web;
 
 use std::path::{Path, PathBuf};
 
@@ -18,6 +19,8 @@ enum Task {
     Demo,
     /// Run every check that needs nothing but this checkout
     Test,
+    /// Build the npm package, into web/dist/
+    Web(web::Options),
 }
 
 fn main() -> Result<()> {
@@ -27,6 +30,7 @@ fn main() -> Result<()> {
     match task {
         Task::Demo => demo::run(&sh),
         Task::Test => test::run(&sh),
+        Task::Web(options) => web::run(&sh, &options),
     }
 }
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{setup, target_dir};
+use crate::{setup, target_dir, web};
 
 pub fn run(sh: &Shell) -> Result<()> {
     setup::linters(sh)?;
@@ -19,5 +19,5 @@ pub fn run(sh: &Shell) -> Result<()> {
     if let Some(backend) = second_backend {
         cmd!(sh, "cargo test --workspace --test pixels").env("WGPU_BACKEND", backend).run()?;
     }
-    Ok(())
+    web::test(sh)
 }

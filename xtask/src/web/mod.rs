@@ -1,0 +1,106 @@
+//! `cargo xtask web`: Rust to wasm, its bindings into web/generated/, and the package into web/dist/.
+
+mod tools;
+
+use std::io::Write;
+
+use anyhow::Result;
+use flate2::{Compression, write::GzEncoder};
+use xshell::{Shell, cmd};
+
+use crate::{root, target_dir};
+
+/// One wasm file. Its bindings are `web/generated/NAME.js`, and it is `web/generated/NAME_bg.wasm`.
+struct Wasm {
+    name: &'static str,
+    /// The entry point that uses it: `web/src/ENTRY/index.ts`, which becomes `web/dist/ENTRY.js`.
+    entry: &'static str,
+    package: &'static str,
+    /// Cargo features, with commas between them. Default features are off.
+    features: &'static str,
+}
+
+const WASMS: &[Wasm] = &[];
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+/// What to build, and how.
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// Build quickly, for development: large files, with debug checks
+    #[arg(long)]
+    pub dev: bool,
+    /// Build only these entry points, such as three or viewer
+    #[arg(value_name = "ENTRY", value_parser = clap::builder::PossibleValuesParser::new(entries()))]
+    pub only: Vec<String>,
+}
+
+/// Every entry point of the package.
+fn entries() -> Vec<&'static str> {
+    let mut entries: Vec<_> = WASMS.iter().map(|wasm| wasm.entry).collect();
+    entries.dedup();
+    entries
+}
+
+/// Builds the package and prints the sizes of its files.
+pub fn run(sh: &Shell, options: &Options) -> Result<()> {
+    let _in_web = sh.push_dir(root().join("web"));
+    tools::npm_packages(sh)?;
+    let mut entries = entries();
+    if options.only.is_empty() {
+        sh.remove_path("dist")?;
+    } else {
+        entries.retain(|entry| options.only.iter().any(|only| only == entry));
+    }
+    for wasm in WASMS.iter().filter(|wasm| entries.contains(&wasm.entry)) {
+        build_wasm(sh, wasm, options.dev)?;
+    }
+    let dev = options.dev.then_some("--dev");
+    cmd!(sh, "node scripts/bundle.js {dev...} {entries...}").run()?;
+    if options.only.is_empty() {
+        cmd!(sh, "npx tsc --project tsconfig.types.json").run()?;
+    }
+    print_sizes(sh)
+}
+
+/// Builds the package as it is published, lints it, and tests it in Chromium.
+pub fn test(sh: &Shell) -> Result<()> {
+    run(sh, &Options::default())?;
+    let _in_web = sh.push_dir(root().join("web"));
+    cmd!(sh, "npm run lint").run()?;
+    cmd!(sh, "npm test").env("CHROMIUM", tools::chromium(sh)?).run()?;
+    Ok(())
+}
+
+fn build_wasm(sh: &Shell, wasm: &Wasm, is_dev: bool) -> Result<()> {
+    let Wasm { name, package, features, .. } = *wasm;
+    let (profile, folder) = if is_dev { ("dev", "debug") } else { ("web", "web") };
+    // A folder of its own, because the toolchain may not be the one of native builds.
+    let target_dir = target_dir().join("wasm");
+    tools::wasm_cargo(sh)?
+        .args(["build", "--target", TARGET, "--profile", profile, "--package", package])
+        .args(["--no-default-features", "--features", features])
+        .env("CARGO_TARGET_DIR", &target_dir)
+        .env("RUSTFLAGS", "-C target-feature=+simd128")
+        .run()?;
+
+    let built = target_dir.join(TARGET).join(folder).join(package.replace('-', "_")).with_extension("wasm");
+    let bindgen = "run --quiet --package xtask --features wasm-bindgen-cli-support --bin bindgen".split(' ');
+    cmd!(sh, "cargo {bindgen...} -- {built} generated {name}").run()?;
+    if !is_dev {
+        let file = format!("generated/{name}_bg.wasm");
+        cmd!(sh, "npx wasm-opt -Os --strip-debug --strip-producers {file} -o {file}").run()?;
+    }
+    Ok(())
+}
+
+fn print_sizes(sh: &Shell) -> Result<()> {
+    for path in sh.read_dir(sh.create_dir("dist")?)?.iter().filter(|path| path.is_file()) {
+        let bytes = sh.read_binary_file(path)?;
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
+        gzip.write_all(&bytes)?;
+        let (size_kb, gzipped_kb) = (bytes.len() as f64 / 1e3, gzip.finish()?.len() as f64 / 1e3);
+        println!("{size_kb:8.1} KB {gzipped_kb:7.1} KB gzipped  {}", path.strip_prefix(root())?.display());
+    }
+    Ok(())
+}
