@@ -1,12 +1,15 @@
 //! The project's own tasks. Each one sets up what it needs.
 
+mod bench;
+mod corpus;
 mod demo;
 mod sample;
 mod setup;
+mod shared;
 mod test;
 mod web;
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use anyhow::Result;
 use clap::Parser;
@@ -19,6 +22,15 @@ enum Task {
     Demo,
     /// Run every check that needs nothing but this checkout
     Test,
+    /// Check a folder of models against its MANIFEST.tsv, and draw them on out/corpus.png
+    Corpus { folder: PathBuf },
+    /// Score the pictures of real models; the folder holds models/, reference/ and tools/
+    CheckShared { folder: PathBuf },
+    /// Time the geometry, and whole pictures beside VTK's
+    Bench {
+        /// OBJ or STL files to time besides the sample
+        models: Vec<PathBuf>,
+    },
     /// Build the npm package, into web/dist/
     Web(web::Options),
 }
@@ -30,6 +42,9 @@ fn main() -> Result<()> {
     match task {
         Task::Demo => demo::run(&sh),
         Task::Test => test::run(&sh),
+        Task::Corpus { folder } => corpus::run(&sh, &absolute(folder)?),
+        Task::CheckShared { folder } => shared::run(&sh, &absolute(folder)?),
+        Task::Bench { models } => bench::run(&sh, &models.iter().map(absolute).collect::<Result<Vec<_>, _>>()?),
         Task::Web(options) => web::run(&sh, &options),
     }
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 use inkhull::glam::{DVec3, UVec2};
 use inkhull::{
-    Color, Direction, Expected, Framing, LoadOptions, Look, MAX_SIDE_PX, Model, Shading, Shot, Style, UpAxis,
+    Color, Direction, Expected, Framing, LoadOptions, Look, MAX_SIDE_PX, Model, PoseOptions, Shading, Shot, Style,
+    UpAxis,
 };
 
 use crate::failure::Failure;
@@ -47,6 +48,8 @@ pub struct RenderArgs {
     pub look: LookArgs,
     #[command(flatten)]
     pub camera: CameraArgs,
+    #[command(flatten)]
+    pub pose: PoseArgs,
 }
 
 #[derive(clap::Args)]
@@ -68,13 +71,43 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
-    /// Loads the model, and prints its warnings.
-    pub fn load(&self) -> Result<Model, Failure> {
-        let scene = inkhull::scene::load(&self.model, &LoadOptions { asset_root: self.asset_root.clone() })?;
+    /// Loads the model in a pose, and prints its warnings.
+    pub fn load(&self, pose: &PoseOptions) -> Result<Model, Failure> {
+        let mut scene = inkhull::scene::load(&self.model, &LoadOptions { asset_root: self.asset_root.clone() })?;
+        scene.separate_parts(pose.hide.iter().chain(&pose.only));
         for warning in &scene.warnings {
             eprintln!("warning: {warning}");
         }
-        Ok(Model::new(scene))
+        Model::in_pose(scene, pose).map_err(|error| {
+            Failure::usage(
+                format!("cannot pose {:?}: {error}", self.model),
+                "`inkhull inspect` lists its nodes and clips",
+            )
+        })
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pose")]
+pub struct PoseArgs {
+    /// An animation, by its name or its number from 0 [default: the rest pose, or with --time the first]
+    #[arg(long, value_name = "NAME")]
+    clip: Option<String>,
+    /// The moment in the clip [default: 0]
+    #[arg(long, value_name = "SECONDS", allow_hyphen_values = true)]
+    time: Option<f64>,
+    /// Leave out this node and all below it; may be given again
+    #[arg(long, value_name = "NODE")]
+    hide: Vec<String>,
+    /// Show only this node and all below it; may be given again
+    #[arg(long, value_name = "NODE")]
+    only: Vec<String>,
+}
+
+impl PoseArgs {
+    pub fn pose(&self) -> PoseOptions {
+        let clip = self.clip.clone().or_else(|| self.time.map(|_| "0".to_owned()));
+        PoseOptions { clip, time_s: self.time.unwrap_or(0.0), hide: self.hide.clone(), only: self.only.clone() }
     }
 }
 

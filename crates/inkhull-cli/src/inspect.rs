@@ -3,14 +3,14 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use inkhull::{MeshFaults, Model, UpAxis};
+use inkhull::{MeshFaults, Model, PoseOptions, UpAxis};
 use serde_json::{Value, json};
 
 use crate::args::InspectArgs;
 use crate::failure::Failure;
 
 pub fn run(args: &InspectArgs) -> Result<(), Failure> {
-    let model = args.input.load()?;
+    let model = args.input.load(&PoseOptions::default())?;
     let faults = model.mesh_faults().map_err(|error| {
         Failure::new(format!("cannot inspect {:?}: {error}", args.input.model), "export the model again")
     })?;
@@ -33,6 +33,7 @@ fn as_json(model: &Model, faults: &[MeshFaults]) -> Value {
         json!({
             "name": mesh.name,
             "triangles": mesh.triangles.len(),
+            "parts": mesh.parts.iter().map(|part| part.name.as_str()).collect::<Value>(),
             "faults": {
                 "open_edges": faults.open_edges,
                 "non_manifold_edges": faults.non_manifold_edges,
@@ -46,6 +47,7 @@ fn as_json(model: &Model, faults: &[MeshFaults]) -> Value {
         "bounds": model.bounds().map(|bounds| json!({ "min": bounds.min.to_array(), "max": bounds.max.to_array() })),
         "up": up_name(scene.up),
         "nodes": nodes.collect::<Value>(),
+        "clips": scene.clips.iter().map(|clip| json!({ "name": clip.name, "seconds": clip.duration_s })).collect::<Value>(),
         "meshes": meshes.collect::<Value>(),
         "materials": scene.materials.iter().map(|material| json!({ "name": material.name })).collect::<Value>(),
         "warnings": scene.warnings,
@@ -63,6 +65,8 @@ fn as_text(model: &Model, faults: &[MeshFaults]) -> String {
     lines.push(format!("materials  {}", scene.materials.len()));
     lines.push(format!("nodes      {}", scene.nodes.len()));
     lines.extend(scene.nodes.iter().filter(|node| !node.name.is_empty()).map(|node| format!("  {:?}", node.name)));
+    lines.push(format!("clips      {}", scene.clips.len()));
+    lines.extend(scene.clips.iter().map(|clip| format!("  {:?}: {:.2} s", clip.name, clip.duration_s)));
     lines.push(format!("meshes     {}", scene.meshes.len()));
     for (mesh, faults) in scene.meshes.iter().zip(faults) {
         let mut line = format!("  {:?}: {} triangles", mesh.name, mesh.triangles.len());
@@ -76,6 +80,7 @@ fn as_text(model: &Model, faults: &[MeshFaults]) -> String {
             }
         }
         lines.push(line);
+        lines.extend(mesh.parts.iter().map(|part| format!("    {:?}", part.name)));
     }
     lines.join("\n") + "\n"
 }

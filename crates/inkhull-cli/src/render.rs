@@ -11,7 +11,7 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     output::check(&args.output, &args.input.model)?;
     // Starting the device takes about as long as loading a large model.
     let (model, renderer) = std::thread::scope(|scope| {
-        let loading = scope.spawn(|| args.input.load());
+        let loading = scope.spawn(|| args.input.load(&args.pose.pose()));
         let renderer = Renderer::headless();
         (loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), renderer)
     });

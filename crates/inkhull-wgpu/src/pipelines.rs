@@ -78,7 +78,7 @@ impl Pipelines {
     fn make(&mut self, device: &wgpu::Device, pipeline: Pipeline) -> wgpu::RenderPipeline {
         let [vertex, fragment] = pipeline.program.entry_points();
         let (module, wgsl, buffers): (_, _, &[_]) = match pipeline.program {
-            Program::Stroke(_) | Program::ElectCore | Program::ElectFringe => {
+            Program::Stroke(_) | Program::ElectNearest | Program::ElectFullest(_) => {
                 (&mut self.stroke_module, STROKE_WGSL, &[])
             }
             Program::Group | Program::Shell | Program::Rim => (&mut self.mesh_module, MESH_WGSL, &MESH_BUFFERS),
@@ -90,7 +90,7 @@ impl Pipelines {
         let compilation_options =
             wgpu::PipelineCompilationOptions { constants: &pipeline.constants(), ..Default::default() };
         let target = match pipeline.program {
-            Program::Group | Program::ElectCore | Program::ElectFringe => {
+            Program::Group | Program::ElectNearest | Program::ElectFullest(_) => {
                 Target { color_format: LAYER_FORMAT, depth_format: LAYER_DEPTH_FORMAT, sample_count: 1, ..self.target }
             }
             Program::Stroke(_) | Program::Shell | Program::Rim => self.target,

@@ -25,7 +25,7 @@ pub use error::RenderError;
 pub use gpu::{Gpu, GpuError};
 pub use inkhull_core::{Color, Expected, Lines, Method, Style, StyleError, Width, glam};
 pub use inkhull_scene as scene;
-pub use inkhull_scene::{Camera, Direction, Framing, LoadError, LoadOptions, Shot, UpAxis};
+pub use inkhull_scene::{Camera, Direction, Framing, LoadError, LoadOptions, PoseError, PoseOptions, Shot, UpAxis};
 pub use look::{Look, Shading};
 pub use model::{MeshFaults, Model};
 pub use picture::{MAX_SIDE_PX, Picture, PictureOptions};

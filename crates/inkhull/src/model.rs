@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use inkhull_core::{MeshData, MeshError, Topology};
-use inkhull_scene::{Bounds, Mesh, Placement, Scene};
+use inkhull_scene::{Bounds, Mesh, Placement, PoseError, PoseOptions, Scene};
 
 /// A scene in one pose: what a [`Renderer`](crate::Renderer) draws. Clones share their data.
 #[derive(Clone, Debug)]
@@ -39,6 +39,23 @@ impl Model {
     pub fn new(scene: Scene) -> Self {
         let placements = scene.placements();
         Self::placed(Arc::new(scene), placements)
+    }
+
+    /// A scene in a pose.
+    ///
+    /// # Errors
+    /// If a clip or node does not exist, or nothing is left to show.
+    pub fn in_pose(scene: Scene, options: &PoseOptions) -> Result<Self, PoseError> {
+        let placements = scene.pose(options)?;
+        Ok(Self::placed(Arc::new(scene), placements))
+    }
+
+    /// The same scene in another pose. A renderer keeps what the two have in common.
+    ///
+    /// # Errors
+    /// If a clip or node does not exist, or nothing is left to show.
+    pub fn posed(&self, options: &PoseOptions) -> Result<Self, PoseError> {
+        Ok(Self::placed(Arc::clone(&self.scene), self.scene.pose(options)?))
     }
 
     fn placed(scene: Arc<Scene>, placements: Vec<Placement>) -> Self {
@@ -97,21 +114,6 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub fn of(placement: &Placement) -> Self {
-        Self { mesh: placement.mesh, deformed_by_node: None }
-    }
-}
-
-pub(crate) trait Shim {
-    fn posed_vertices(
-        &self,
-        placement: &Placement,
-    ) -> (std::borrow::Cow<'_, [glam::Vec3]>, std::borrow::Cow<'_, [glam::Vec3]>);
-}
-impl Shim for Scene {
-    fn posed_vertices(
-        &self,
-        p: &Placement,
-    ) -> (std::borrow::Cow<'_, [glam::Vec3]>, std::borrow::Cow<'_, [glam::Vec3]>) {
-        (self.meshes[p.mesh].positions.as_slice().into(), self.meshes[p.mesh].normals.as_slice().into())
+        Self { mesh: placement.mesh, deformed_by_node: placement.deformation.as_ref().map(|_| placement.node) }
     }
 }

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use inkhull_scene::{Placement, Scene};
 use inkhull_wgpu::{Item, MeshData, MeshId, Method, OutlineMesh, OutlinePass, PassError, Style};
 
-use crate::model::{Shape, Shim, one_sided_runs};
+use crate::model::{Shape, one_sided_runs};
 use crate::{Model, RenderError};
 
 #[derive(Debug)]

@@ -10,8 +10,9 @@ use glam::{Vec3A, Vec4};
 use crate::topology::{Corner, OddEdge, Topology};
 pub(crate) use hierarchy::Hierarchy;
 
-/// Faces whose normals differ by more than 30° meet at a sharp edge.
-const SHARP_COSINE: f32 = 0.866;
+/// Faces whose normals differ by more than 30° meet at a blunt edge, and by more than 65° at a sharp one.
+const BLUNT_COSINE: f32 = 0.866;
+const SHARP_COSINE: f32 = 0.423;
 /// Faces within about a degree of one plane are two sides of one sheet.
 const FLAT_COSINE: f32 = 0.9998;
 /// A face this nearly edge-on may come out as either front or back.
@@ -33,12 +34,21 @@ pub struct ContourEdge {
 pub enum EdgeKind {
     /// A gentle ridge: one step of a curved surface.
     Smooth,
+    /// A chamfer, or one step of a coarse curve.
+    Blunt,
     /// A hard ridge.
     Sharp,
     /// A valley. Only the inside of the surface shows it.
     Concave,
     /// The end of a sheet.
     Border,
+}
+
+impl EdgeKind {
+    /// Whether a shell, with its one normal at each vertex, comes out thin here.
+    pub(crate) fn is_corner(self) -> bool {
+        matches!(self, Self::Blunt | Self::Sharp)
+    }
 }
 
 /// `eye` is homogeneous, and measured from the topology's origin.
@@ -111,6 +121,8 @@ impl Search<'_> {
             EdgeKind::Concave
         } else if cosine < SHARP_COSINE {
             EdgeKind::Sharp
+        } else if cosine < BLUNT_COSINE {
+            EdgeKind::Blunt
         } else {
             EdgeKind::Smooth
         }

@@ -1,9 +1,9 @@
 //! The frame plan: what to upload and what to draw, in order, with no GPU in sight.
 //!
 //! Opaque lines on an opaque, multisampled target go straight into the host's pass. Anywhere else, blending the
-//! edges of overlapping strokes would thicken the line, so the strokes first hold an *election* off screen: each
-//! pixel goes to the one stroke that covers most of it, and in the host's pass only that one blends. Translucent ink
-//! is elected throughout, by nearness. Nothing needs a stencil buffer, or to read the host's depth.
+//! edges of overlapping strokes would thicken the line, so the strokes first hold an *election* off screen. Each pixel
+//! has two winners, and in the host's pass only they blend: the nearest stroke, which shows if any does, and the one
+//! that covers most, which adds what the nearest leaves. Nothing needs a stencil buffer, or to read the host's depth.
 
 mod geometry;
 mod pipeline;
@@ -77,10 +77,10 @@ impl FramePlan {
 pub enum Layer {
     /// The nearest group's number, plus 1.
     Groups,
-    /// The number, plus 1, of the nearest stroke that covers the whole pixel.
-    Cores,
-    /// The number, plus 1, of the stroke that covers most of the pixel without covering all.
-    Fringes,
+    /// The nearest stroke: its number plus 1, then 8 bits of its coverage.
+    Nearest,
+    /// The stroke that covers most of the pixel, in the same form.
+    Fullest,
 }
 
 /// One draw call.

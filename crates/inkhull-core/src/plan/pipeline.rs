@@ -21,7 +21,7 @@ impl Pipeline {
     /// The values of the shader's overridable constants.
     pub fn constants(&self) -> Vec<(&'static str, f64)> {
         let mut constants = vec![("IS_MASKED", f64::from(self.is_masked))];
-        if let Program::Stroke(part) = self.program {
+        if let Program::Stroke(part) | Program::ElectFullest(part) = self.program {
             constants.push(("PART", f64::from(part as u8)));
         }
         constants
@@ -33,10 +33,10 @@ impl Pipeline {
 pub enum Program {
     /// Inks one part of each stroke.
     Stroke(StrokePart),
-    /// Writes [`Layer::Cores`](super::Layer::Cores).
-    ElectCore,
-    /// Writes [`Layer::Fringes`](super::Layer::Fringes).
-    ElectFringe,
+    /// Writes [`Layer::Nearest`](super::Layer::Nearest).
+    ElectNearest,
+    /// Writes [`Layer::Fullest`](super::Layer::Fullest), for the part that will be drawn by it.
+    ElectFullest(StrokePart),
     /// Writes [`Layer::Groups`](super::Layer::Groups).
     Group,
     /// Inks a mesh pushed out along its normals.
@@ -50,8 +50,8 @@ impl Program {
     pub fn entry_points(self) -> [&'static str; 2] {
         match self {
             Self::Stroke(_) => ["stroke_vertex", "stroke_ink"],
-            Self::ElectCore => ["stroke_vertex", "elect_core"],
-            Self::ElectFringe => ["stroke_vertex", "elect_fringe"],
+            Self::ElectNearest => ["stroke_vertex", "elect_nearest"],
+            Self::ElectFullest(_) => ["stroke_vertex", "elect_fullest"],
             Self::Group => ["group_vertex", "group_number"],
             Self::Shell => ["shell_vertex", "shell_ink"],
             Self::Rim => ["rim_vertex", "rim_ink"],
@@ -66,13 +66,13 @@ pub enum StrokePart {
     Whole = 0,
     /// The pixels that it covers fully.
     Core = 1,
-    /// Those of them that it won in [`Layer::Cores`](super::Layer::Cores).
+    /// Those of them that it won, for ink that must go on only once.
     ElectedCore = 2,
-    /// The pixels that it won in [`Layer::Fringes`](super::Layer::Fringes).
+    /// The pixels that it covers in part, and won.
     Fringe = 3,
     /// The pixel just inside its edge, which smooths that side where there is no multisampling.
     Seam = 4,
-    /// What it won in either layer, in the colour for hidden lines.
+    /// What it covers most of, in the colour for hidden lines.
     Hidden = 5,
 }
 

@@ -96,7 +96,10 @@ impl Planner {
             items.iter().filter(|item| needs_mask(item.style)).map(|item| item.group).collect();
         masked_groups.sort_unstable();
 
-        for item in items {
+        // Where two inks blend in one pixel, the order of the draws shows; this keeps the host's order out of it.
+        let mut items: Vec<&Item> = items.iter().collect();
+        items.sort_by_key(|item| ink_of(item));
+        for &item in &items {
             let mesh = self.meshes.get_mut(item.mesh).ok_or(PlanError::UnknownMesh)?;
             let style = item.style;
             let view_from_local =
@@ -113,7 +116,7 @@ impl Planner {
                 width: width_px.unwrap_or(style.width.amount()),
                 is_in_world_units: width_px.is_none(),
                 ink: inks.len() as u32 - 1,
-                sharp_only: matches!(style.method, Method::Hull | Method::Halo),
+                corners_only: matches!(style.method, Method::Hull | Method::Halo),
             };
             let mut draw_mesh = |role, cull, amount| {
                 let instance = instance_of(&view_from_local, &pen, amount);

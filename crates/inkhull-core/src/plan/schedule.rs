@@ -53,8 +53,9 @@ const fn pipeline(program: Program, depth_test: DepthTest, writes_depth: bool, o
 }
 
 const MASK: Pipeline = pipeline(Program::Group, Nearer, true, Replace);
-const ELECT_CORES: Pipeline = pipeline(Program::ElectCore, Nearer, true, Replace);
-const ELECT_FRINGES: Pipeline = pipeline(Program::ElectFringe, Nearer, true, Replace);
+const ELECT_NEAREST: Pipeline = pipeline(Program::ElectNearest, Nearer, true, Replace);
+const ELECT_FRINGES: Pipeline = pipeline(Program::ElectFullest(StrokePart::Fringe), Nearer, true, Replace);
+const ELECT_CORES: Pipeline = pipeline(Program::ElectFullest(StrokePart::ElectedCore), Nearer, true, Replace);
 const RIM: Pipeline = pipeline(Program::Rim, NearerOrEqual, false, Blend);
 const SHELL: Pipeline = pipeline(Program::Shell, Nearer, true, Blend);
 const SHELL_DEPTH: Pipeline = pipeline(Program::Shell, Nearer, true, Nothing);
@@ -92,8 +93,8 @@ pub(super) fn fill(plan: &mut FramePlan, surface: &Surface, mut batches: Batches
 
     let layers: [(Layer, Vec<Draw>); 3] = [
         (Layer::Groups, meshes(MASK, MeshRole::Mask).collect()),
-        (Layer::Cores, Vec::from_iter(strokes(ELECT_CORES, &elected))),
-        (Layer::Fringes, Vec::from_iter(strokes(ELECT_FRINGES, &fringed))),
+        (Layer::Nearest, Vec::from_iter(strokes(ELECT_NEAREST, &fringed))),
+        (Layer::Fullest, strokes(ELECT_FRINGES, &opaque).into_iter().chain(strokes(ELECT_CORES, &elected)).collect()),
     ];
     plan.layers.extend(layers.into_iter().filter(|(_, draws)| !draws.is_empty()));
 

@@ -5,18 +5,23 @@
 
 mod chain;
 mod clip;
+mod pressure;
 mod ribbon;
 mod simplify;
+mod spurs;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, Mat4, Vec2, Vec3A, Vec4};
 
-use crate::contour::{ContourEdge, EdgeKind};
+use crate::contour::ContourEdge;
 use crate::view::Screen;
 use crate::{OutlineMesh, Topology};
+use pressure::Reach;
 
 /// Lines in world units swell without bound near the camera; this stops them.
 const MAX_WIDTH_PX: f32 = 4096.0;
+/// Anything shorter has no direction to speak of.
+const MIN_LENGTH_PX: f32 = 2e-3;
 
 /// Half a capsule in screen space, on the right of the way from `start_px` to `end_px`: three texels of a frame's data.
 ///
@@ -51,7 +56,7 @@ pub(crate) struct Pen {
     pub is_in_world_units: bool,
     pub ink: u32,
     /// For a shell, which needs strokes only to round off its hard edges.
-    pub sharp_only: bool,
+    pub corners_only: bool,
 }
 
 impl Pen {
@@ -74,6 +79,9 @@ struct Segment {
     direction: Vec2,
     length_px: f32,
     edge: ContourEdge,
+    /// How far it is skipped as part of a small loop, from 0 to 1.
+    spur: f32,
+    reach: Reach,
 }
 
 /// One mesh as one camera sees it.
@@ -118,7 +126,7 @@ impl Stroker {
         let projection = Projection { topology: &mesh.topology, screen, screen_from_local, pen };
         let (points, segments) = (&mut self.points, &mut self.segments);
         self.chainer.for_each_chain(&self.edges, mesh.topology.vertex_count(), |chain| {
-            if pen.sharp_only && chain.iter().all(|edge| edge.kind != EdgeKind::Sharp) {
+            if pen.corners_only && chain.iter().all(|edge| !edge.kind.is_corner()) {
                 return;
             }
             clip::for_each_piece(chain, &projection, &planes, points, |piece| {

@@ -1,143 +1,158 @@
-//! Gives each stroke its place in depth, which alone decides which inner lines show.
+//! Gives each stroke its place in depth, which alone decides which lines show.
 //!
 //! A stroke is a ribbon hinged on its edge. Tilted towards the viewer, it lies over whatever is just behind the edge,
 //! so that the line keeps its width where two surfaces nearly touch; and since the hinge stays put, a hidden edge
 //! stays hidden. A hard edge tilts as its hidden face does: nothing that the object rests on can be in front of that.
 //!
-//! Valleys and runs too short to read as a stroke are pushed back instead. They still complete the outer line, and
-//! still show over a real gap, but leave no specks on the surface that they belong to.
+//! Wherever the pen eases off, a *backing* of the full width lies well behind it. That keeps the outer line exact,
+//! and shows over any real gap, but not on the surface that the stroke belongs to.
 //!
 //! Depths here are in pixels: a depth of 1 is as deep as a pixel is wide.
 
 use glam::{Vec3A, Vec3Swizzles};
 
-use super::{Projection, Segment, Stroke};
+use super::{Projection, Segment, Stroke, pressure, spurs};
 use crate::contour::EdgeKind;
 
 /// The tilt on a curved surface, in depth for each pixel outward.
-const SMOOTH_TILT: f32 = 1.0;
+const SMOOTH_TILT: f32 = 1.5;
 /// The steepest face that a hard edge follows: a floor seen from 16° above.
 const MAX_TILT: f32 = 3.5;
 /// Keeps a ribbon clear of the plane that it follows.
 const CLEARANCE_TILT: f32 = 0.25;
-/// How far back a faint stroke lies, in widths.
-const FAINT_PUSH: f32 = 2.0;
-/// A run is faint up to the first length and in full from the second, in widths.
-const SMOOTH_RUN: [f32; 2] = [3.0, 6.0];
-const HARD_RUN: [f32; 2] = [1.0, 2.0];
-/// A valley shorter than this, in widths, is a wrinkle in a stroke and does not end it.
-const WRINKLE: f32 = 0.5;
+/// A backing starts this many widths back, and falls away faster than the surface beside a ridge does.
+const BACKING_PUSH: f32 = 2.3;
+const BACKING_TILT: f32 = -3.0;
+/// The valleys of a closed mesh show only if it is inside out, or the camera is in it.
+const CLOSED_VALLEY_PUSH: f32 = 12.0;
+/// On a coarse curve a shell's own line lies about this many widths back, and the stroke only evens it out.
+const BLUNT_SHELL_PUSH: f32 = 1.5;
 /// A border lies this far back, so that a surface which carries on from it hides its line.
 const BORDER_PUSH_PX: f32 = 0.5;
+/// A stroke this thin is not worth a quad.
+const MIN_PRESSURE: f32 = 0.05;
+
+/// Where a stroke lies in depth.
+#[derive(Clone, Copy)]
+struct Ribbon {
+    tilt: f32,
+    push_px: f32,
+    /// The least and most tilt of a cap, which carries on along the edge: short edges can point almost at the eye.
+    cap_tilts: [f32; 2],
+    /// How fast the stroke's own surface rises on the inner side, where that is known and gentle.
+    own_tilt: Option<f32>,
+}
+
+impl Ribbon {
+    fn behind(push_px: f32) -> Self {
+        Self { tilt: BACKING_TILT, push_px, cap_tilts: [BACKING_TILT; 2], own_tilt: None }
+    }
+}
 
 /// Appends the strokes of one chain.
-pub(super) fn lay(segments: &mut [Segment], is_closed: bool, projection: &Projection, strokes: &mut Vec<Stroke>) {
+pub(super) fn lay(segments: &mut Vec<Segment>, is_closed: bool, projection: &Projection, strokes: &mut Vec<Stroke>) {
+    let Projection { screen, pen, .. } = projection;
     let Some(first) = segments.first() else { return };
-    let width_px = projection.pen.width_px(projection.screen, first.ends[0].z).max(1.0);
-    let is_valley = |segment: &Segment| segment.edge.kind == EdgeKind::Concave;
-    let length_px = |run: &[Segment]| run.iter().map(|segment| segment.length_px).sum::<f32>();
-    let next_gap = |segments: &[Segment]| {
-        let mut start = 0;
-        segments.chunk_by(|a, b| is_valley(a) == is_valley(b)).find_map(|run| {
-            start += run.len();
-            (is_valley(&run[0]) && length_px(run) > WRINKLE * width_px).then_some(start - run.len()..start)
-        })
-    };
-    let first_gap = next_gap(segments);
-    if let Some(gap) = first_gap.clone().filter(|_| is_closed) {
-        segments.rotate_left(gap.end);
+    let width_px = pen.width_px(screen, first.ends[0].z).max(1.0);
+    if !pen.corners_only {
+        spurs::mark(segments, is_closed, width_px);
+        pressure::measure(segments, is_closed, width_px);
     }
 
-    let mut rest = &*segments;
-    while !rest.is_empty() {
-        let gap = next_gap(rest).unwrap_or(rest.len()..rest.len());
-        let run = &rest[..gap.start];
-        let (hard_px, smooth_px) = run.iter().fold((0.0, 0.0), |(hard, smooth), segment| match segment.edge.kind {
-            EdgeKind::Smooth => (hard, smooth + segment.length_px),
-            EdgeKind::Concave => (hard, smooth - segment.length_px),
-            EdgeKind::Sharp | EdgeKind::Border => (hard + segment.length_px, smooth),
-        });
-        let strength = ramp((hard_px + smooth_px) / width_px, SMOOTH_RUN).max(ramp(hard_px / width_px, HARD_RUN));
-        lay_run(run, is_closed && first_gap.is_none(), strength, projection, strokes);
-        lay_run(&rest[gap.clone()], false, 0.0, projection, strokes);
-        rest = &rest[gap.end..];
-    }
-}
-
-fn ramp(value: f32, [from, to]: [f32; 2]) -> f32 {
-    ((value - from) / (to - from)).clamp(0.0, 1.0)
-}
-
-fn lay_run(run: &[Segment], is_closed: bool, strength: f32, projection: &Projection, strokes: &mut Vec<Stroke>) {
-    let is_drawn = |segment: &&Segment| !projection.pen.sharp_only || segment.edge.kind == EdgeKind::Sharp;
-    let join =
-        |before: Option<&Segment>, after: Option<&Segment>| match (before.filter(is_drawn), after.filter(is_drawn)) {
-            (Some(before), Some(after)) => cap_for_turn(before, after),
-            _ => 1.0,
-        };
-    let mut start_cap = join(run.last().filter(|_| is_closed), run.first());
-    for (index, segment) in run.iter().enumerate() {
-        let end_cap = join(Some(segment), run.get(index + 1).or(run.first().filter(|_| is_closed)));
-        if is_drawn(&segment) {
-            let strength = if segment.edge.kind == EdgeKind::Concave { 0.0 } else { strength };
-            strokes.extend(stroke_for(segment, [start_cap, end_cap], strength, projection));
+    let (first, last) = (segments[0], segments[segments.len() - 1]);
+    let mut start_cap = if is_closed { cap_between(&last, &first, pen.corners_only) } else { 1.0 };
+    for (index, segment) in segments.iter().enumerate() {
+        let next = segments.get(index + 1).or(is_closed.then_some(&first));
+        let end_cap = next.map_or(1.0, |next| cap_between(segment, next, pen.corners_only));
+        let caps = [std::mem::replace(&mut start_cap, end_cap), end_cap];
+        if (pen.corners_only && !segment.edge.kind.is_corner()) || !is_on_screen(segment, projection) {
+            continue;
         }
-        start_cap = end_cap;
+        let length = segment.length_px / width_px;
+        let pressure_at = |along| if pen.corners_only { 1.0 } else { segment.pressure(along, length) };
+        let is_valley = segment.edge.kind == EdgeKind::Concave;
+        let whole = segment.ends;
+        let mut push = |ends, pressures, caps, ribbon| strokes.push(stroke(ends, pressures, caps, ribbon, projection));
+        if !is_valley && pressure_at(0.0) == 1.0 && pressure_at(length) == 1.0 {
+            push(whole, [1.0; 2], caps, ribbon_of(segment, width_px, projection));
+            continue;
+        }
+        let backing_push = if is_valley && projection.topology.is_closed { CLOSED_VALLEY_PUSH } else { BACKING_PUSH };
+        push(whole, [1.0; 2], caps, Ribbon::behind(backing_push * width_px));
+        if is_valley {
+            continue;
+        }
+        let ribbon = ribbon_of(segment, width_px, projection);
+        let [body_start, body_end] = segment.reach.body(length);
+        for span in [[0.0, body_start], [body_start, body_end], [body_end, length]] {
+            let pressures = span.map(pressure_at);
+            if (span[1] - span[0]) * width_px >= super::MIN_LENGTH_PX && pressures[0].max(pressures[1]) > MIN_PRESSURE {
+                let caps = [if span[0] == 0.0 { caps[0] } else { 0.0 }, if span[1] == length { caps[1] } else { 0.0 }];
+                push(span.map(|along| whole[0].lerp(whole[1], along / length)), pressures, caps, ribbon);
+            }
+        }
     }
 }
 
-/// Each of two strokes covers half the wedge outside a left turn; a right turn has none.
-fn cap_for_turn(before: &Segment, after: &Segment) -> f32 {
+/// Each of two strokes covers half the wedge outside a left turn; a right turn has none. Where one of them is left
+/// out or lies far back, the other ends round.
+fn cap_between(before: &Segment, after: &Segment, corners_only: bool) -> f32 {
+    let is_odd =
+        |segment: &Segment| segment.edge.kind == EdgeKind::Concave || corners_only && !segment.edge.kind.is_corner();
     let cosine = before.direction.dot(after.direction);
-    if before.direction.perp_dot(after.direction) >= 0.0 || cosine < 0.0 {
+    if is_odd(before) != is_odd(after) {
+        1.0
+    } else if before.direction.perp_dot(after.direction) >= 0.0 || cosine < 0.0 {
         ((1.0 - cosine) / 2.0).max(0.0).sqrt()
     } else {
         0.0
     }
 }
 
-/// `None` if the stroke is off the screen.
-fn stroke_for(segment: &Segment, caps: [f32; 2], strength: f32, projection: &Projection) -> Option<Stroke> {
-    let Projection { screen, pen, .. } = projection;
-    let [start, end] = segment.ends;
-    let width_px = [start.z, end.z].map(|nearness| pen.width_px(screen, nearness));
-    let widest_px = width_px[0].max(width_px[1]);
-    let (low, high) = (start.min(end).xy() - widest_px - 1.0, start.max(end).xy() + widest_px + 1.0);
-    if high.min_element() < 0.0 || low.cmpgt(screen.size_px).any() {
-        return None;
+fn is_on_screen(&Segment { ends: [start, end], .. }: &Segment, projection: &Projection) -> bool {
+    let reach_px = projection.pen.width_px(projection.screen, start.z.max(end.z)) + 1.0;
+    (start.max(end).xy() + reach_px).min_element() >= 0.0
+        && (start.min(end).xy() - reach_px).cmple(projection.screen.size_px).all()
+}
+
+fn ribbon_of(segment: &Segment, width_px: f32, projection: &Projection) -> Ribbon {
+    if segment.edge.kind == EdgeKind::Smooth {
+        return Ribbon { tilt: SMOOTH_TILT, push_px: 0.0, cap_tilts: [-SMOOTH_TILT, SMOOTH_TILT], own_tilt: None };
     }
-
-    let unit = screen.nearness_per_px(start.z.midpoint(end.z));
-    let (tilt, push_px, own_rise) = match segment.edge.kind {
-        EdgeKind::Smooth | EdgeKind::Concave => (SMOOTH_TILT, 0.0, None),
-        EdgeKind::Sharp => {
-            let [own, hidden] = face_tilts(segment, unit, projection);
-            (followed(hidden) + CLEARANCE_TILT, 0.0, Some(-own))
-        }
-        EdgeKind::Border => {
-            let [own, _] = face_tilts(segment, unit, projection);
-            (own.clamp(-MAX_TILT, SMOOTH_TILT) - CLEARANCE_TILT, BORDER_PUSH_PX, Some(-own))
-        }
+    if segment.edge.kind == EdgeKind::Blunt && projection.pen.corners_only {
+        return Ribbon::behind(BLUNT_SHELL_PUSH * width_px);
+    }
+    let [own, hidden] = face_tilts(segment, projection);
+    let (tilt, push_px) = match segment.edge.kind {
+        EdgeKind::Border => (own.clamp(-MAX_TILT, SMOOTH_TILT) - CLEARANCE_TILT, BORDER_PUSH_PX),
+        _ => (followed(hidden) + CLEARANCE_TILT, 0.0),
     };
-    let tilt = tilt * strength;
-    let push_px = push_px + (1.0 - strength) * FAINT_PUSH * widest_px;
-    let seam_lift_px =
-        own_rise.filter(|&rise| strength == 1.0 && rise < 2.0 * MAX_TILT).map(|rise| rise.max(0.0) + 1.0 + push_px);
+    Ribbon { tilt, push_px, cap_tilts: [-MAX_TILT, MAX_TILT], own_tilt: (-own < 2.0 * MAX_TILT).then_some(-own) }
+}
 
-    // A cap carries on along the edge's own rise, within reason: short edges can point almost straight at the eye.
-    let max_rise = unit * if segment.edge.kind == EdgeKind::Smooth { SMOOTH_TILT } else { MAX_TILT } * strength;
-    let rise = ((end.z - start.z) / segment.length_px).clamp(-max_rise, max_rise);
+fn stroke(
+    [start, end]: [Vec3A; 2],
+    pressures: [f32; 2],
+    caps: [f32; 2],
+    ribbon: Ribbon,
+    projection: &Projection,
+) -> Stroke {
+    let Projection { screen, pen, .. } = projection;
+    let width_px = [pen.width_px(screen, start.z) * pressures[0], pen.width_px(screen, end.z) * pressures[1]];
+    let unit = screen.nearness_per_px(start.z.midpoint(end.z));
+    let rise = (end.z - start.z) / start.xy().distance(end.xy()) / unit;
+    let cap_tilts = [-rise, rise].map(|tilt| tilt.clamp(ribbon.cap_tilts[0], ribbon.cap_tilts[1]));
     let reach_px = [0, 1].map(|end| caps[end] * (width_px[end] + 0.5) + Stroke::PAD_PX);
-    Some(Stroke {
+    Stroke {
         start_px: start.xy(),
         end_px: end.xy(),
-        nearness: [start.z - rise * reach_px[0], end.z + rise * reach_px[1]].map(|nearness| nearness - push_px * unit),
-        slope: tilt * unit,
-        seam_lift: seam_lift_px.unwrap_or(0.0) * unit,
+        nearness: [0, 1].map(|at| [start.z, end.z][at] + (cap_tilts[at] * reach_px[at] - ribbon.push_px) * unit),
+        slope: ribbon.tilt * unit,
+        seam_lift: ribbon.own_tilt.map_or(0.0, |tilt| (tilt.max(0.0) + 1.0 + ribbon.push_px) * unit),
         width_px,
         caps: caps.map(|cap| (cap * f32::from(u16::MAX)) as u16),
         ink: pen.ink,
-    })
+    }
 }
 
 /// How a hard edge tilts for the tilt of its hidden face. Beyond [`MAX_TILT`] it eases off, without a jump.
@@ -150,8 +165,9 @@ fn followed(hidden: f32) -> f32 {
 }
 
 /// How each of the edge's faces would come towards the viewer if it went on outward: the visible one, then the other.
-fn face_tilts(segment: &Segment, unit: f32, projection: &Projection) -> [f32; 2] {
+fn face_tilts(segment: &Segment, projection: &Projection) -> [f32; 2] {
     let [start, end] = segment.ends;
+    let unit = projection.screen.nearness_per_px(start.z.midpoint(end.z));
     let rise = (end.z - start.z) / segment.length_px;
     let [a, b] = segment.edge.wings.map(|wing| {
         // The direction in which the wing leaves the edge, which holds even for a wing behind the camera.

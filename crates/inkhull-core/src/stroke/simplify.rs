@@ -4,7 +4,7 @@
 
 use glam::{Vec3A, Vec3Swizzles};
 
-use super::{Point, Projection, Segment};
+use super::{MIN_LENGTH_PX, Point, Projection, Reach, Segment};
 use crate::contour::EdgeKind;
 
 /// Long chains are taken in stretches, which bounds the time on the worst ones.
@@ -15,8 +15,6 @@ const STRAY_PX: [f32; 2] = [0.02, 0.08];
 /// The same in depth. A hard edge may rest on another surface, so its depth must be right.
 const SMOOTH_DEPTH_SHARE: f32 = 0.5;
 const HARD_DEPTH_PX: f32 = 0.1;
-/// Anything shorter has no direction to speak of.
-const MIN_LENGTH_PX: f32 = 1e-3;
 
 pub(super) fn into_segments(points: &[Point], projection: &Projection, segments: &mut Vec<Segment>) {
     segments.clear();
@@ -41,7 +39,7 @@ fn split(points: &[Point], weights: &[Vec3A; 2], segments: &mut Vec<Segment>) {
     for (index, point) in points.iter().enumerate().take(last).skip(1) {
         let offset = point.at - start;
         let stray = offset - chord * offset.xy().dot(along).clamp(0.0, 1.0);
-        let is_hard = matches!(point.edge.kind, EdgeKind::Sharp | EdgeKind::Border);
+        let is_hard = !matches!(point.edge.kind, EdgeKind::Smooth | EdgeKind::Concave);
         let error = (stray * weights[usize::from(is_hard)]).length_squared();
         if error > worst_error {
             (worst, worst_error) = (index, error);
@@ -57,6 +55,13 @@ fn split(points: &[Point], weights: &[Vec3A; 2], segments: &mut Vec<Segment>) {
         && let Some(longest) = points.windows(2).max_by(|a, b| progress(a).total_cmp(&progress(b)))
     {
         let direction = chord.xy() / length_px;
-        segments.push(Segment { ends: [start, points[last].at], direction, length_px, edge: longest[0].edge });
+        segments.push(Segment {
+            ends: [start, points[last].at],
+            direction,
+            length_px,
+            edge: longest[0].edge,
+            spur: 0.0,
+            reach: Reach::default(),
+        });
     }
 }

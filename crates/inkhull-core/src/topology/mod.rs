@@ -27,6 +27,8 @@ pub struct Topology {
     pub(crate) pairs: Vec<[Corner; 2]>,
     pub(crate) odd_edges: Vec<OddEdge>,
     pub(crate) wings: Vec<Wing>,
+    /// Whether no edge is open.
+    pub(crate) is_closed: bool,
     pub(crate) weld: Weld,
 }
 
@@ -95,6 +97,7 @@ impl Topology {
             pairing = Pairing::new(&topology);
         }
         topology.take_edges(pairing, mesh.weld_keys.is_none());
+        topology.is_closed = topology.open_edge_count() == 0;
         Ok(topology)
     }
 

@@ -16,12 +16,12 @@ override IS_MASKED: bool = true;
 const PAD_PX = 0.75;
 // Covers the gap between a merged stroke and the edges that it stands for.
 const OVERLAP_PX = 0.1;
-// Cores and fringes overlap a little, so that rounding cannot leave a pixel to neither.
-const CORE_FROM = 0.998;
-const FRINGE_UP_TO = 0.999;
+const CORE_FROM = 0.999;
+// Cores start a little early, so that rounding cannot leave a pixel to neither core nor fringe.
+const CORE_OVERLAP = 0.999;
 
-@group(0) @binding(3) var cores: texture_2d<u32>;
-@group(0) @binding(4) var fringes: texture_2d<u32>;
+@group(0) @binding(3) var nearest: texture_2d<u32>;
+@group(0) @binding(4) var fullest: texture_2d<u32>;
 
 struct StrokeFragment {
     @builtin(position) position: vec4f,
@@ -98,54 +98,71 @@ fn stroke_coverage(stroke: StrokeFragment, pixel: vec2f) -> f32 {
     return saturate(width_px + 0.5 - distance_px) * min(2.0 * width_px, 1.0);
 }
 
+// What an election stores: the stroke, then its coverage in 8 bits. Only a core has all of them.
+fn ballot(stroke: StrokeFragment, coverage: f32) -> u32 {
+    return (stroke.ids.x << 8u) | select(min(u32(coverage * 255.0 + 0.5), 254u), 255u, coverage >= CORE_FROM);
+}
+
+// The share of its colour that a stroke adds to a pixel by the election's result; 0 if it lost.
+fn elected_coverage(stroke: StrokeFragment, texel: vec2i, coverage: f32) -> f32 {
+    let near = textureLoad(nearest, texel, 0).r;
+    let full = textureLoad(fullest, texel, 0).r;
+    let is_near_a_core = (near & 255u) == 255u;
+    if PART == HIDDEN {
+        let is_shown = full >> 8u == stroke.ids.x && textureLoad(groups, texel, 0).r != stroke.ids.y;
+        return select(0.0, coverage, is_shown);
+    }
+    if PART == FRINGE && near >> 8u == stroke.ids.x && !is_near_a_core {
+        return coverage;
+    }
+    if full >> 8u != stroke.ids.x || ((full & 255u) == 255u) != (PART == ELECTED_CORE) {
+        return 0.0;
+    }
+    let taken = select(f32(near & 255u) / 255.0, 0.0, is_near_a_core);
+    return (coverage - taken) / (1.0 - taken * stroke.color.a);
+}
+
 @fragment
 fn stroke_ink(stroke: StrokeFragment) -> @location(0) vec4f {
     let pixel = stroke.position.xy - frame.origin_px;
-    let texel = vec2i(pixel);
-    let coverage = stroke_coverage(stroke, pixel);
-    var is_inked = coverage > 0.0;
+    var coverage = stroke_coverage(stroke, pixel);
     if PART == CORE {
-        is_inked = coverage >= CORE_FROM;
-    } else if PART == ELECTED_CORE {
-        is_inked = textureLoad(cores, texel, 0).r == stroke.ids.x;
-    } else if PART == FRINGE {
-        is_inked = textureLoad(fringes, texel, 0).r == stroke.ids.x;
-        if is_inked && stroke.color.a < 1.0 {
-            is_inked = textureLoad(cores, texel, 0).r == 0u;
-        }
-    } else if PART == HIDDEN {
-        let core = textureLoad(cores, texel, 0).r;
-        is_inked = select(core, textureLoad(fringes, texel, 0).r, core == 0u) == stroke.ids.x
-            && textureLoad(groups, texel, 0).r != stroke.ids.y;
+        coverage = step(CORE_OVERLAP * CORE_FROM, coverage);
+    } else if PART == ELECTED_CORE || PART == FRINGE || PART == HIDDEN {
+        coverage = elected_coverage(stroke, vec2i(pixel), coverage);
     }
-    if !is_inked {
+    if coverage <= 0.0 {
         discard;
     }
     if PART == WHOLE {
         return vec4f(stroke.color.rgb, coverage);
     }
-    return premultiplied(stroke.color, select(coverage, 1.0, PART == CORE));
+    return premultiplied(stroke.color, coverage);
 }
 
 @fragment
-fn elect_core(stroke: StrokeFragment) -> @location(0) u32 {
-    if stroke_coverage(stroke, stroke.position.xy) < CORE_FROM {
+fn elect_nearest(stroke: StrokeFragment) -> @location(0) u32 {
+    let coverage = stroke_coverage(stroke, stroke.position.xy);
+    if coverage <= 0.0 {
         discard;
     }
-    return stroke.ids.x;
+    return ballot(stroke, coverage);
 }
 
 struct Vote {
-    @location(0) stroke: u32,
+    @location(0) ballot: u32,
     @builtin(frag_depth) depth: f32,
 }
 
-// The depth test picks the winner: the more a stroke covers, the nearer it claims to be.
+// The depth test picks the winner. Fringes share the far quarter of its range, by coverage; cores the rest, by depth.
 @fragment
-fn elect_fringe(stroke: StrokeFragment) -> Vote {
+fn elect_fullest(stroke: StrokeFragment) -> Vote {
     let coverage = stroke_coverage(stroke, stroke.position.xy);
-    if coverage <= 0.0 || coverage > FRINGE_UP_TO {
+    if coverage <= 0.0 || (PART == FRINGE && coverage >= CORE_FROM) {
         discard;
     }
-    return Vote(stroke.ids.x, select(1.0 - coverage, coverage, frame.near_depth > frame.far_depth));
+    let is_reversed = frame.near_depth > frame.far_depth;
+    let nearness = select(1.0 - stroke.position.z, stroke.position.z, is_reversed);
+    let rank = select(0.25 * coverage, 0.25 + 0.75 * nearness, coverage >= CORE_FROM);
+    return Vote(ballot(stroke, coverage), select(1.0 - rank, rank, is_reversed));
 }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use inkhull_scene::{Bounds, Placement, Scene};
 use wgpu::BufferUsages;
 
-use crate::model::{Shape, Shim};
+use crate::model::Shape;
 use crate::{Gpu, RenderError};
 
 const CENTRE_SAMPLES: usize = 63;
