@@ -1,15 +1,23 @@
 //! Files that are written whole or not at all, and never over an input.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::failure::Failure;
 
-/// Refuses, before any work is done, an output that cannot or must not be written.
-pub fn check(output: &Path, input: &Path) -> Result<(), Failure> {
-    if same_file::is_same_file(output, input).unwrap_or(false) {
-        return Err(Failure::usage(format!("the output {output:?} is the model itself"), "name another file after -o"));
+/// Refuses an output that is one of the files that the model was read from.
+pub fn check_not_among(output: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+    if inputs.iter().any(|input| same_file::is_same_file(output, input).unwrap_or(false)) {
+        return Err(Failure::usage(
+            format!("the output {output:?} is one of the model's input files"),
+            "name another file after -o",
+        ));
     }
+    Ok(())
+}
+
+/// Refuses, before any work is done, an output that cannot be written.
+pub fn check(output: &Path) -> Result<(), Failure> {
     if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         return Err(Failure::usage(
             format!("cannot write {output:?}: its format is not known"),

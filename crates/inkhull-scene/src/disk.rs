@@ -1,5 +1,6 @@
 //! Models on disk, and the rule on which other files they may read.
 
+use std::cell::RefCell;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
@@ -26,7 +27,8 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene, Load
     let name = path.to_string_lossy();
     let bytes = read_model(path).map_err(|fault| fault.in_file(&name))?;
     let folder = Folder::round(path, options).map_err(|fault| fault.in_file(&name))?;
-    load_bytes(&name, &bytes, &folder)
+    let scene = load_bytes(&name, &bytes, &folder)?;
+    Ok(Scene { files: [vec![path.to_owned()], folder.files_read.into_inner()].concat(), ..scene })
 }
 
 fn read_model(path: &Path) -> Result<Vec<u8>> {
@@ -50,6 +52,7 @@ fn read_model(path: &Path) -> Result<Vec<u8>> {
 struct Folder {
     home: PathBuf,
     asset_root: Option<PathBuf>,
+    files_read: RefCell<Vec<PathBuf>>,
 }
 
 impl Folder {
@@ -63,6 +66,7 @@ impl Folder {
         Ok(Self {
             home: open("its folder", model.parent().unwrap_or(model))?,
             asset_root: options.asset_root.as_deref().map(|root| open("the asset root", root)).transpose()?,
+            files_read: RefCell::default(),
         })
     }
 
@@ -101,6 +105,7 @@ impl SideFiles for Folder {
         if metadata.len() > limits::MAX_BYTES {
             return Err(SideFileError::Unreadable("it is over the limit of 2 GiB".to_owned()));
         }
+        self.files_read.borrow_mut().push(real.clone());
         fs::read(&real).map_err(unreadable)
     }
 }

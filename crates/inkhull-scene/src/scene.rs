@@ -23,6 +23,8 @@ pub struct Scene {
     pub up: UpAxis,
     /// What was wrong with the file but did not stop it from loading.
     pub warnings: Vec<String>,
+    /// The files on disk that it was read from, side files included.
+    pub files: Vec<std::path::PathBuf>,
 }
 
 /// A place in the scene's tree.

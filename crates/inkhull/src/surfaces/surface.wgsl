@@ -13,8 +13,8 @@ override IS_TARGET_LINEAR: bool = false;
 // From the upper left, so that the three faces of a box in the usual views each get a tone of their own.
 const TO_LIGHT = vec3f(-0.42, 0.72, 0.55);
 const SHADOW = vec3f(0.36, 0.39, 0.50);
-const HALF_LIGHT = vec3f(0.66, 0.66, 0.70);
-const LIGHT = vec3f(0.96, 0.93, 0.87);
+const HALF_LIGHT = vec3f(0.74, 0.73, 0.75);
+const LIGHT = vec3f(1.0, 0.97, 0.92);
 
 struct Material {
     base_color: vec4f,
@@ -81,7 +81,7 @@ fn place(vertex: Vertex) -> Fragment {
 
 fn light_on(normal: vec3f) -> vec3f {
     let facing = dot(normal, TO_LIGHT);
-    let even = mix(SHADOW * 0.55, LIGHT * 1.04, smoothstep(-0.55, 1.15, facing) * 1.02);
+    let even = mix(SHADOW * 0.55, LIGHT, smoothstep(-0.6, 1.05, facing));
     if SHADING == SMOOTH {
         return even;
     }

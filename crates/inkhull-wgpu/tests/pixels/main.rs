@@ -1,0 +1,12 @@
+//! The pass inside a small host of its own, checked by measuring pixels against a brute-force outline.
+//!
+//! Surfaces are blue and ink is red unless a test says otherwise, so each channel measures one of them.
+
+mod compositing;
+mod errors;
+mod host;
+mod methods;
+mod oracle;
+#[path = "../../../inkhull-core/tests/shapes/mod.rs"]
+mod shapes;
+mod width;
