@@ -136,7 +136,7 @@ impl Direction {
     pub fn to_eye(self, up: UpAxis) -> DVec3 {
         let (azimuth, elevation) = (self.azimuth_deg.to_radians(), self.elevation_deg.to_radians());
         // At the poles, a hair of the azimuth is kept, and it says which way is up.
-        let level = elevation.cos().max(1e-7);
+        let level = elevation.cos().max(1e-5);
         up.frame() * DVec3::new(azimuth.sin() * level, elevation.sin(), azimuth.cos() * level)
     }
 }
@@ -146,7 +146,7 @@ impl Camera {
     pub fn view_from_world(&self) -> DMat4 {
         let (forward, frame) = ((self.target - self.eye).normalize(), self.up.frame());
         let rise = forward.dot(frame.y_axis);
-        let up = if forward.cross(frame.y_axis).length() > 1e-9 { frame.y_axis } else { frame.z_axis * rise };
+        let up = if forward.cross(frame.y_axis).length() > 5e-6 { frame.y_axis } else { frame.z_axis * rise };
         view::look_to_mat4(self.eye, forward, up)
     }
 

@@ -24,6 +24,9 @@ impl Pipeline {
         if let Program::Stroke(part) | Program::ElectFullest(part) = self.program {
             constants.push(("PART", f64::from(part as u8)));
         }
+        if matches!(self.program, Program::ElectNearest | Program::ElectFullest(_)) {
+            constants.push(("IS_ELECTION", 1.0));
+        }
         constants
     }
 }

@@ -98,16 +98,17 @@ pub(super) fn fill(plan: &mut FramePlan, surface: &Surface, mut batches: Batches
     ];
     plan.layers.extend(layers.into_iter().filter(|(_, draws)| !draws.is_empty()));
 
-    // Hidden lines go first, while only the host's surfaces are in the depth buffer; soft edges go last, over it all.
+    // Hidden lines go first, while only the host's surfaces are in the depth buffer. Fringes go over plain
+    // cores, but before elected ones: those count on them, and would shut them out by writing depth.
     plan.draws.extend(strokes(HIDDEN, &elected).filter(|_| batches.has_hidden_lines));
     plan.draws.extend(meshes(RIM, MeshRole::Rim));
     plan.draws.extend(meshes(SHELL, MeshRole::Shell));
     plan.draws.extend(strokes(WHOLE, &direct));
     plan.draws.extend(strokes(CORES, &opaque));
     plan.draws.extend(meshes(SHELL_DEPTH, MeshRole::TranslucentHull));
+    plan.draws.extend(strokes(FRINGES, &fringed));
     plan.draws.extend(strokes(ELECTED_CORES, &elected));
     plan.draws.extend(meshes(SHELL_COLOR, MeshRole::TranslucentHull));
-    plan.draws.extend(strokes(FRINGES, &fringed));
     plan.draws.extend(strokes(SEAMS, &fringed).filter(|_| !surface.is_multisampled));
 }
 

@@ -61,7 +61,9 @@ fn shell_vertex(vertex: MeshVertex) -> FlatFragment {
     }
     var position = frame.clip_from_view * vec4f(seen.position + push * bitcast<f32>(vertex.style.y), 1.0);
     if (ink.w & INK_LIES_BEHIND_ALL) != 0u {
-        position.z = frame.far_depth * position.w;
+        // With w exactly 1, every layer of the shell has the same depth to the bit, and only the first is blended.
+        let side = select(-1.0, 1.0, position.w > 0.0);
+        position = vec4f(position.xy / max(abs(position.w), 1e-30), frame.far_depth * side, side);
     }
     return FlatFragment(position, unpack_color(ink.x), ink.zw);
 }

@@ -10,6 +10,7 @@ const FRINGE = 3u;
 const SEAM = 4u;
 const HIDDEN = 5u;
 override PART: u32 = FRINGE;
+override IS_ELECTION: bool = false;
 // Whether the frame has a mask. Without one, its lookups are left out of the shader.
 override IS_MASKED: bool = true;
 
@@ -48,17 +49,21 @@ fn stroke_vertex(@builtin(vertex_index) vertex: u32) -> StrokeFragment {
     let direction = (ends_px.zw - ends_px.xy) / length_px;
     let is_end = (vertex & 2u) != 0u;
     let is_outer = (vertex & 1u) != 0u;
-    let cap = f32(select(pen.z & 0xffffu, pen.z >> 16u, is_end)) / 65535.0;
-    let reach_px = cap * (select(widths_px.x, widths_px.y, is_end) + 0.5) + PAD_PX;
-    let inward_px = select(PAD_PX, OVERLAP_PX, PART == WHOLE || PART == CORE);
-    var outward_px = select(-inward_px, max(widths_px.x, widths_px.y) + 0.5 + PAD_PX, is_outer);
-    var nearness = select(ribbon.x, ribbon.y, is_end) + ribbon.z * outward_px;
+    let caps_px = vec2f(vec2u(pen.z & 0xffffu, pen.z >> 16u)) / 65535.0 * (widths_px + 0.5);
+    // A stroke may win a pixel only if its quad will cover all of it, so it stands for election without its pad.
+    let pad_px = select(PAD_PX, OVERLAP_PX, IS_ELECTION);
+    let along_px = select(-caps_px.x - pad_px, length_px + caps_px.y + pad_px, is_end);
+    let share = (along_px + caps_px.x + PAD_PX) / (length_px + caps_px.x + caps_px.y + 2.0 * PAD_PX);
+    // On the inner side, a pixel whose centre is on the object may still have samples beside it.
+    let inward_px = select(select(2.0 * PAD_PX, OVERLAP_PX, PART == WHOLE || PART == CORE), PAD_PX, IS_ELECTION);
+    var outward_px = select(-inward_px, max(widths_px.x, widths_px.y) + 0.5 + pad_px, is_outer);
+    var lift = ribbon.z * outward_px;
     if PART == SEAM {
         outward_px = select(0.0, -1.0, !is_outer && ribbon.w > 0.0);
-        nearness = select(ribbon.x, ribbon.y, is_end) + ribbon.w;
+        lift = ribbon.w;
     }
-    let corner_px = select(ends_px.xy - direction * reach_px, ends_px.zw + direction * reach_px, is_end)
-        + vec2f(direction.y, -direction.x) * outward_px;
+    let nearness = ribbon.x + (ribbon.y - ribbon.x) * share + lift;
+    let corner_px = ends_px.xy + direction * along_px + vec2f(direction.y, -direction.x) * outward_px;
 
     // A ribbon that leans past the near or the far plane must not be cut off by it.
     let depth = clamp(
@@ -126,7 +131,10 @@ fn elected_coverage(stroke: StrokeFragment, texel: vec2i, coverage: f32) -> f32 
 fn stroke_ink(stroke: StrokeFragment) -> @location(0) vec4f {
     let pixel = stroke.position.xy - frame.origin_px;
     var coverage = stroke_coverage(stroke, pixel);
-    if PART == CORE {
+    if PART == WHOLE {
+        // Devices turn alpha into samples each in their own way, but agree on quarters.
+        coverage = round(coverage * 4.0) / 4.0;
+    } else if PART == CORE {
         coverage = step(CORE_OVERLAP * CORE_FROM, coverage);
     } else if PART == ELECTED_CORE || PART == FRINGE || PART == HIDDEN {
         coverage = elected_coverage(stroke, vec2i(pixel), coverage);

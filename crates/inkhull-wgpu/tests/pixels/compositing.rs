@@ -117,7 +117,7 @@ fn a_box_in_front_gets_no_ink_or_else_the_hidden_colour() {
 
         let objects = [Object::new(sphere(48), "width=12 hidden-color=white"), blocker.clone()];
         let (image, distances) = (host.draw(&objects), Distances::new(&host, &objects[..1], 12.0));
-        assert!(distances.pixels(&image, 1.0..11.4).iter().all(|pixel| pixel.x == 1.0));
+        assert!(distances.pixels(&image, 1.0..11.4).iter().all(|pixel| pixel.x == 1.0), "{host:?}");
         assert!(on_box.interior(&image).iter().all(|pixel| pixel.y == 1.0 && pixel.x == pixel.z));
         assert_eq!(ink(&distances.interior(&image)), 0.0);
     }

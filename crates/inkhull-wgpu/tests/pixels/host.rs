@@ -10,7 +10,7 @@ use wgpu::util::DeviceExt;
 use crate::shapes::Shape;
 
 pub const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth24Plus;
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 /// One device, for one test at a time: OpenGL cannot be shared between threads.
 pub fn gpu() -> MutexGuard<'static, (wgpu::Device, wgpu::Queue)> {
@@ -284,10 +284,6 @@ pub struct Image {
 }
 
 impl Image {
-    pub fn at(&self, x: usize, y: usize) -> Vec4 {
-        self.pixels[y * self.width_px + x]
-    }
-
     pub fn row(&self, y: usize) -> &[Vec4] {
         &self.pixels[y * self.width_px..][..self.width_px]
     }

@@ -132,7 +132,7 @@ fn nothing_spikes_at_the_near_plane_or_runs_along_the_border() {
 
 #[test]
 fn a_surface_cut_by_the_near_plane_keeps_its_ink_within_the_width() {
-    let objects = [Object::new(knot(64, 8).scaled(2.0, 2.0, 2.0).moved(0.0, 2.4, 6.0), "")];
+    let objects = [Object::new(sphere(32).scaled(0.1, 0.1, 2.0).moved(0.12, 0.05, 6.0), "")];
     let (image, distances) = (FRONT.draw(&objects), Distances::new(&FRONT, &objects, 4.0));
     assert!(ink(&image.pixels) > 100.0);
     assert_eq!(ink(&distances.pixels(&image, 4.7..)), 0.0);
