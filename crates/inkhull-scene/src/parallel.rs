@@ -22,7 +22,7 @@ pub(crate) fn try_map<T: Sync, R: Send, E: Send>(
 
 /// Cuts `0..count` into ranges that are each worth handing to a thread, for cheap work on each index.
 pub(crate) fn batches(count: usize) -> Vec<Range<usize>> {
-    const BATCH: usize = 8192;
+    const BATCH: usize = 512;
     (0..count).step_by(BATCH).map(|start| start..count.min(start + BATCH)).collect()
 }
 

@@ -1,0 +1,277 @@
+//! Makes shading normals that keep hard edges hard and flat faces flat.
+//!
+//! The triangles round each point are joined across their soft edges, and each such cluster gets one normal,
+//! weighted by corner angle and by area. The area is that of the whole plane that a triangle is part of, because
+//! CAD exporters cut planes into slivers that say nothing about the shape. A plane much larger than its neighbours
+//! is a flat face between fillets, and the fillets take its normal where they meet it.
+
+mod faces;
+mod sets;
+
+use std::ops::Range;
+
+use glam::{Vec3, Vec3A};
+
+use self::faces::Face;
+use self::sets::Sets;
+use super::BY_ANGLE;
+use super::vertices::Points;
+use crate::{Mesh, parallel};
+
+/// cos 40°: edges that bend more are hard.
+const COS_HARD: f32 = 0.766;
+/// cos 20°: a tangent fillet whose steps are soft leaves a flat face at no more than half a step.
+const COS_HALF_HARD: f32 = 0.9397;
+/// cos 55°: a face further from its cluster's normal is at a tip, such as a cone's, where no one normal fits.
+const COS_TIP: f32 = 0.5736;
+/// Within a smoothing group only a fold of over 150° is hard, since the normals there nearly cancel.
+const COS_FOLD: f32 = -0.866;
+/// A plane with this many times the area of every other at a point is a flat face.
+const FLAT_FACE_RATIO: f32 = 3.0;
+/// How many other triangles one is compared with, which keeps the work linear however many meet.
+const WINDOW: usize = 8;
+
+/// Gives a normal to each vertex that has none, splitting it along hard edges. Unused vertices are dropped.
+pub(super) fn make(mesh: &mut Mesh, points: &Points, smoothing: &[u32]) {
+    let fans = Fans::new(mesh, points);
+    let faces = faces::measure(mesh, &fans);
+    let surface = Surface { mesh, points, smoothing, faces: &faces, fans: &fans };
+    let batches = parallel::map(&parallel::batches(points.count), |batch| surface.shade(batch));
+
+    let vertex_count = batches.iter().map(|batch| batch.sources.len()).sum();
+    let (mut sources, mut normals) = (Vec::with_capacity(vertex_count), Vec::with_capacity(vertex_count));
+    let vertices = mesh.triangles.as_flattened_mut();
+    let mut corners = fans.corners.iter();
+    for batch in batches {
+        for (vertex, &corner) in batch.corner_vertices.iter().zip(&mut corners) {
+            vertices[corner as usize] = sources.len() as u32 + vertex;
+        }
+        sources.extend(batch.sources);
+        normals.extend(batch.normals);
+    }
+    mesh.normals.clear();
+    mesh.gather_vertices(&sources);
+    mesh.normals = normals;
+}
+
+/// The corners at each point. A corner is three times its triangle, plus its place in it.
+struct Fans {
+    starts: Vec<u32>,
+    corners: Vec<u32>,
+}
+
+impl Fans {
+    fn new(mesh: &Mesh, points: &Points) -> Self {
+        let vertices = mesh.triangles.as_flattened();
+        let mut starts = vec![0; points.count + 1];
+        for &vertex in vertices {
+            starts[points.ids[vertex as usize] as usize] += 1;
+        }
+        for point in 0..points.count {
+            starts[point + 1] += starts[point];
+        }
+        let mut corners = vec![0; vertices.len()];
+        for (corner, &vertex) in vertices.iter().enumerate().rev() {
+            let start = &mut starts[points.ids[vertex as usize] as usize];
+            *start -= 1;
+            corners[*start as usize] = corner as u32;
+        }
+        Self { starts, corners }
+    }
+
+    fn point_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// Shows `visit` the corners of each of `points`, as `gather` makes them.
+    ///
+    /// All are gathered first: in one tight loop, the cache misses of a mesh in random order overlap.
+    fn visit<T>(&self, points: &Range<usize>, gather: impl Fn(u32) -> T, mut visit: impl FnMut(&mut [T])) {
+        let [first, last] = [points.start, points.end].map(|point| self.starts[point] as usize);
+        let mut gathered: Vec<T> = self.corners[first..last].iter().map(|&corner| gather(corner)).collect();
+        for ends in self.starts[points.start..=points.end].windows(2) {
+            visit(&mut gathered[ends[0] as usize - first..ends[1] as usize - first]);
+        }
+    }
+}
+
+struct Surface<'a> {
+    mesh: &'a Mesh,
+    points: &'a Points,
+    smoothing: &'a [u32],
+    faces: &'a [Face],
+    fans: &'a Fans,
+}
+
+/// The new vertices of a range of points.
+#[derive(Default)]
+struct Shaded {
+    /// The old vertex that each new one copies.
+    sources: Vec<u32>,
+    normals: Vec<Vec3>,
+    /// The new vertex of each corner, in the order of [`Fans::corners`].
+    corner_vertices: Vec<u32>,
+}
+
+impl Shaded {
+    fn push_vertex(&mut self, wedge: &Wedge) {
+        self.sources.push(wedge.vertex);
+        self.normals.push(wedge.normal.into());
+    }
+}
+
+/// One triangle at one point.
+struct Wedge {
+    face: Face,
+    group: u32,
+    corner: u32,
+    vertex: u32,
+    /// The face's normal times its angle here; and then the shading normal that is made.
+    normal: Vec3A,
+}
+
+impl Surface<'_> {
+    fn shade(&self, points: &Range<usize>) -> Shaded {
+        let mut shaded = Shaded::default();
+        let mut fan = Fan::default();
+        let wedge = |corner| self.wedge(corner);
+        self.fans.visit(points, wedge, |wedges| {
+            fan.make_normals(wedges, self);
+            for wedge in &mut *wedges {
+                if let Some(&given) = self.mesh.normals.get(wedge.vertex as usize).filter(|given| **given != Vec3::ZERO)
+                {
+                    wedge.normal = given.into();
+                }
+            }
+            fan.emit(wedges, &mut shaded);
+        });
+        shaded
+    }
+
+    #[inline]
+    fn wedge(&self, corner: u32) -> Wedge {
+        let (triangle, place) = (corner as usize / 3, corner as usize % 3);
+        let face = &self.faces[triangle];
+        Wedge {
+            face: *face,
+            group: self.smoothing.get(triangle).copied().unwrap_or(BY_ANGLE),
+            corner,
+            vertex: self.mesh.triangles[triangle][place],
+            normal: Vec3A::from(face.normal) * f32::from(face.angles[place]),
+        }
+    }
+
+    /// The points at the far ends of the two edges that meet at `corner`.
+    fn neighbors(&self, corner: u32) -> [u32; 2] {
+        let triangle = &self.mesh.triangles[corner as usize / 3];
+        [1, 2].map(|step| self.points.ids[triangle[(corner as usize + step) % 3] as usize])
+    }
+}
+
+/// Room to work on the wedges round one point.
+#[derive(Default)]
+struct Fan {
+    clusters: Sets,
+    /// Sort keys, each with the index of its wedge.
+    keyed: Vec<(u32, u32)>,
+    order: Vec<usize>,
+}
+
+impl Fan {
+    fn make_normals(&mut self, wedges: &mut [Wedge], surface: &Surface) {
+        let Some(first) = wedges.first() else { return };
+        let (normal, group) = (blend(wedges.iter()), first.group);
+        if wedges.iter().all(|wedge| wedge.group == group && normal.dot(wedge.face.normal.into()) > COS_HALF_HARD) {
+            wedges.iter_mut().for_each(|wedge| wedge.normal = normal);
+            return;
+        }
+
+        self.join_across_soft_edges(wedges, surface);
+        self.keyed.clear();
+        self.keyed.extend((0..wedges.len() as u32).map(|wedge| (self.clusters.find(wedge), wedge)));
+        self.keyed.sort_unstable();
+        for cluster in self.keyed.chunk_by(|a, b| a.0 == b.0) {
+            let normal = blend(cluster.iter().map(|&(_, wedge)| &wedges[wedge as usize]));
+            for &(_, wedge) in cluster {
+                let wedge = &mut wedges[wedge as usize];
+                let least_cosine = if wedge.group == BY_ANGLE { COS_TIP } else { 0.0 };
+                let own = Vec3A::from(wedge.face.normal);
+                wedge.normal = if own.dot(normal) > least_cosine { normal } else { own };
+            }
+        }
+
+        // A triangle without area is never seen, so it shares a vertex with any other.
+        let spare = wedges.iter().map(|wedge| wedge.normal).find(|normal| *normal != Vec3A::ZERO);
+        for wedge in wedges.iter_mut().filter(|wedge| wedge.normal == Vec3A::ZERO) {
+            wedge.normal = spare.unwrap_or(Vec3A::Y);
+        }
+    }
+
+    fn join_across_soft_edges(&mut self, wedges: &[Wedge], surface: &Surface) {
+        self.clusters.reset(wedges.len());
+        self.keyed.clear();
+        for (index, wedge) in wedges.iter().enumerate().filter(|(_, wedge)| !wedge.face.is_degenerate()) {
+            self.keyed.extend(surface.neighbors(wedge.corner).map(|point| (point, index as u32)));
+        }
+        self.keyed.sort_unstable();
+        for edge in self.keyed.chunk_by(|a, b| a.0 == b.0) {
+            for (place, &(_, a)) in edge.iter().enumerate() {
+                for &(_, b) in edge[place + 1..].iter().take(WINDOW) {
+                    if is_soft(&wedges[a as usize], &wedges[b as usize]) {
+                        self.clusters.join(a, b);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Adds one vertex for each distinct pair of an old vertex and a normal.
+    fn emit(&mut self, wedges: &[Wedge], shaded: &mut Shaded) {
+        let start = shaded.corner_vertices.len();
+        shaded.corner_vertices.resize(start + wedges.len(), shaded.sources.len() as u32);
+        if let [first, rest @ ..] = wedges
+            && rest.iter().all(|wedge| wedge.vertex == first.vertex && wedge.normal == first.normal)
+        {
+            return shaded.push_vertex(first);
+        }
+        let key = |&wedge: &usize| {
+            let Wedge { vertex, normal, .. } = &wedges[wedge];
+            (*vertex, normal.to_array().map(f32::to_bits))
+        };
+        self.order.clear();
+        self.order.extend(0..wedges.len());
+        self.order.sort_unstable_by_key(key);
+        for alike in self.order.chunk_by(|a, b| key(a) == key(b)) {
+            for wedge in alike {
+                shaded.corner_vertices[start + wedge] = shaded.sources.len() as u32;
+            }
+            shaded.push_vertex(&wedges[alike[0]]);
+        }
+    }
+}
+
+fn is_soft(a: &Wedge, b: &Wedge) -> bool {
+    let dwarfs = |a: &Face, b: &Face| a.shares_plane && a.plane_area > FLAT_FACE_RATIO * b.plane_area;
+    let least_cosine = match a.group {
+        BY_ANGLE if dwarfs(&a.face, &b.face) || dwarfs(&b.face, &a.face) => COS_HALF_HARD,
+        BY_ANGLE => COS_HARD,
+        _ => COS_FOLD,
+    };
+    a.group == b.group && a.face.normal.dot(b.face.normal) > least_cosine
+}
+
+/// The one normal for `wedges`; zero if they have no area or cancel out.
+#[inline]
+fn blend<'a>(wedges: impl Iterator<Item = &'a Wedge> + Clone) -> Vec3A {
+    let largest = wedges.clone().fold(f32::MIN_POSITIVE, |largest, wedge| largest.max(wedge.face.plane_area));
+    let (mut sum, mut flat_sum, mut is_flat_face) = (Vec3A::ZERO, Vec3A::ZERO, true);
+    for Wedge { face, normal, .. } in wedges {
+        sum += normal * (face.plane_area / largest);
+        if face.shares_plane && face.plane_area == largest {
+            flat_sum += normal;
+        } else {
+            is_flat_face &= face.plane_area * FLAT_FACE_RATIO < largest;
+        }
+    }
+    if is_flat_face { flat_sum } else { sum }.normalize_or_zero()
+}
