@@ -60,6 +60,8 @@ pub(crate) struct Fault {
 
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 
+pub(crate) const GET_WHOLE_FILE: &str = "download, copy or export the whole file again";
+
 impl Fault {
     #[cold]
     pub(crate) fn new(kind: LoadErrorKind, cause: impl AsRef<str>, help: &'static str) -> Self {
@@ -73,7 +75,7 @@ impl Fault {
     /// `place` completes "the file is truncated: it ends ...".
     pub(crate) fn truncated(place: impl AsRef<str>) -> Self {
         let cause = format!("the file is truncated: it ends {}", place.as_ref());
-        Self::new(LoadErrorKind::Truncated, cause, "download, copy or export the whole file again")
+        Self::new(LoadErrorKind::Truncated, cause, GET_WHOLE_FILE)
     }
 
     pub(crate) fn unsupported(cause: impl AsRef<str>, help: &'static str) -> Self {

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use crate::error::{Fault, quote};
+use crate::LoadErrorKind;
+use crate::error::{Fault, GET_WHOLE_FILE, quote};
 
 pub(crate) fn strip_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
@@ -72,7 +73,8 @@ impl TextFault {
     pub(crate) fn locate(self, text: &[u8]) -> Fault {
         let line = line_number(text, self.offset);
         if self.offset + line_length(&text[self.offset..]) == text.len() {
-            Fault::truncated(format!("in line {line}, which {}", self.problem))
+            let cause = format!("line {line} {}; the file ends there, and may be truncated", self.problem);
+            Fault::new(LoadErrorKind::Truncated, cause, GET_WHOLE_FILE)
         } else {
             Fault::invalid(format!("line {line} {}", self.problem))
         }

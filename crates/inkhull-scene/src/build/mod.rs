@@ -21,6 +21,9 @@ pub(crate) const BY_ANGLE: u32 = 0;
 /// `mesh.normals` may be empty, or zero or NaN at some vertices. `smoothing` is empty or has a group for each
 /// triangle: the edges within a group are soft, and those between groups hard. The triangles keep their order.
 pub(crate) fn finish(mesh: &mut Mesh, smoothing: &[u32]) {
+    if mesh.positions.len() > mesh.triangles.len() * 3 {
+        drop_unused_vertices(mesh);
+    }
     for normal in &mut mesh.normals {
         *normal = normal.normalize_or_zero();
     }

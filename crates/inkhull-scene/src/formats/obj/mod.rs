@@ -21,6 +21,9 @@ use crate::load::Context;
 use crate::text::{self, Words};
 use crate::{Mesh, Part, Scene, UpAxis, limits, parallel};
 
+/// Few enough that reading stops soon after the limit on triangles is passed.
+const PIECES_BETWEEN_CHECKS: usize = 256;
+
 /// Whether a file without a telling name has a vertex line near its start.
 pub(super) fn is_likely(bytes: &[u8]) -> bool {
     let text = text::strip_bom(bytes);
@@ -41,9 +44,12 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     let pieces = text::pieces(text, |rest| Some(text::line_length(rest)));
     let vertices = Vertices::read(text, &pieces).map_err(|fault| fault.locate(original))?;
     let pieces: Vec<_> = pieces.into_iter().zip(&vertices.counts_before).collect();
-    let faces = parallel::try_map(&pieces, |(piece, before)| Faces::read(text, piece.clone(), **before, &vertices));
-    let faces = faces.map_err(|fault| fault.locate(original))?;
-    limits::check_triangles(faces.iter().map(|faces| faces.triangles.len() as u64).sum())?;
+    let mut faces: Vec<Faces> = Vec::new();
+    for round in pieces.chunks(PIECES_BETWEEN_CHECKS) {
+        let read = parallel::try_map(round, |(piece, before)| Faces::read(text, piece.clone(), **before, &vertices));
+        faces.extend(read.map_err(|fault| fault.locate(original))?);
+        limits::check_triangles(faces.iter().map(|faces| faces.triangles.len() as u64).sum())?;
+    }
     if let Some(offset) = faces.iter().find_map(|faces| faces.first_short_face) {
         let line = text::line_number(original, offset);
         context.warn(format!("faces with fewer than 3 corners are skipped, the first in line {line}"));

@@ -60,6 +60,8 @@ impl Vertices {
                     read.uvs.push(Vec2::new(u as f32, 1.0 - words.number().unwrap_or(0.0) as f32));
                 }
                 Some(b"vn") => read.normals.push(words.point().map_err(fault)?.as_vec3()),
+                // Skipping the line as junk would lose a face, or shift every later vertex.
+                Some([b'v' | b'f', 0xc2, 0xa0, ..]) => return Err(fault("has a no-break space".to_owned())),
                 _ => {}
             }
         }

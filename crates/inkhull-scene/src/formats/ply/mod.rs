@@ -115,6 +115,7 @@ struct Polygons {
 
 impl Polygons {
     fn read(&mut self, body: &mut Body, element: &Element, vertex_count: u64) -> Result<()> {
+        limits::check_triangles(element.count)?;
         let indices = column(element, &["vertex_indices", "vertex_index"]);
         let indices = indices.ok_or_else(|| Fault::invalid("its faces lack the property vertex_indices"))?;
         let (uvs, texture) = (column(element, &["texcoord"]), column(element, &["texnumber"]));

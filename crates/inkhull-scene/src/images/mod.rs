@@ -1,5 +1,7 @@
 //! Decodes the images that materials use.
 
+mod ktx2;
+
 use std::borrow::Cow;
 use std::io::Cursor;
 
@@ -41,38 +43,23 @@ impl Encoded<'_> {
     }
 
     fn is_ktx2(&self) -> bool {
-        self.bytes.starts_with(b"\xabKTX 20")
+        self.bytes.starts_with(ktx2::SIGNATURE)
     }
 
     fn size_px(&self) -> Result<(u32, u32), String> {
         if self.is_ktx2() {
-            let word = |index: usize| self.bytes.as_chunks().0.get(index).copied().map(u32::from_le_bytes);
-            return word(5).zip(word(6)).ok_or_else(|| "it is truncated".to_owned());
+            return ktx2::size_px(&self.bytes);
         }
         self.reader().into_dimensions().map_err(|error| error.to_string())
     }
 
     fn decode(&self) -> Result<Image, String> {
         if self.is_ktx2() {
-            return decode_ktx2(&self.bytes);
+            return ktx2::decode(&self.bytes);
         }
         let pixels = self.reader().decode().map_err(|error| error.to_string())?.into_rgba8();
         Ok(Image { width_px: pixels.width(), height_px: pixels.height(), rgba: pixels.into_raw() })
     }
-}
-
-#[cfg(feature = "ktx2")]
-fn decode_ktx2(bytes: &[u8]) -> Result<Image, String> {
-    let describe = |error| format!("KTX2: {error:?}");
-    let texture = basisu::Transcoder::new(bytes).map_err(describe)?;
-    let (width_px, height_px) = texture.base_dimensions();
-    let rgba = texture.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE).map_err(describe)?;
-    Ok(Image { width_px, height_px, rgba })
-}
-
-#[cfg(not(feature = "ktx2"))]
-fn decode_ktx2(_: &[u8]) -> Result<Image, String> {
-    Err("it is KTX2, and this build lacks the feature \"ktx2\"".to_owned())
 }
 
 /// Decodes each image that is there. One that is damaged becomes `None` and a warning; one that is too large fails.
