@@ -1,0 +1,56 @@
+use inkhull_scene::LoadErrorKind::{Invalid, NoFaces, Truncated};
+use inkhull_scene::UpAxis;
+
+use crate::support::*;
+
+#[test]
+fn both_encodings_give_the_same_indexed_mesh() {
+    let with_trailer = [binary_stl(b"solid cube", &cube()), b"end".to_vec()].concat();
+    let mut uncounted = binary_stl(b"", &cube());
+    uncounted[80] = 0;
+    for bytes in [text_stl(&cube()).into_bytes(), binary_stl(b"solid cube", &cube()), with_trailer, uncounted] {
+        let scene = load("a.STL", bytes);
+        assert_eq!((scene.up, scene.meshes[0].positions.len()), (UpAxis::Z, 24));
+        assert_eq!(corners(&scene.meshes[0]), cube());
+    }
+}
+
+#[test]
+fn every_solid_is_read() {
+    let text = text_stl(&cube()).repeat(400) + &text_stl(&cube()).to_uppercase();
+    assert_eq!(load("a.stl", text).triangle_count(), 401 * 12);
+}
+
+#[test]
+fn the_way_that_text_is_saved_does_not_matter() {
+    assert_same_when_resaved("a.stl", &text_stl(&cube()));
+}
+
+#[test]
+fn facet_colours_override_the_header() {
+    let mut bytes = binary_stl(b"COLOR=\0\0\xff\xff", &cube()[..2]);
+    bytes[84 + 48] = 31;
+    let mesh = &load("a.stl", bytes).meshes[0];
+    assert_eq!([0, 1].map(|triangle| mesh.colors[mesh.triangles[triangle][0] as usize]), [RED, BLUE]);
+}
+
+#[test]
+fn a_file_cut_anywhere_is_truncated() {
+    let (text, binary) = (text_stl(&cube()), binary_stl(b"solid cube", &cube()));
+    for length in 5..text.rfind("endsolid").unwrap() + 7 {
+        assert_fails("a.stl", &text[..length], Truncated, "truncated");
+    }
+    for length in 5..binary.len() {
+        assert_fails("a.stl", &binary[..length], Truncated, "truncated");
+    }
+}
+
+#[test]
+fn bad_files_are_refused() {
+    let mut absurd = binary_stl(b"", &cube());
+    absurd[80..84].fill(0xff);
+    assert_fails("a.stl", absurd, Truncated, "after 12 of its 4294967295 triangles");
+    assert_fails("a.stl", text_stl(&cube()).replacen("vertex 0 0 0\n", "", 1), Invalid, "line 6");
+    assert_fails("a.stl", text_stl(&[]), NoFaces, "no faces");
+    assert_fails("a.stl", "a shopping list", Invalid, "does not start with \"solid\"");
+}
