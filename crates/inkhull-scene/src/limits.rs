@@ -9,6 +9,8 @@ use crate::error::{Fault, Result};
 pub const MAX_BYTES: u64 = 2 << 30;
 /// The most triangles, as drawn.
 pub const MAX_TRIANGLES: u64 = 50_000_000;
+/// The most corners of one polygon. The time to triangulate a tangled one grows faster than their number.
+pub const MAX_POLYGON_CORNERS: usize = 100_000;
 /// The longest side of a texture.
 pub const MAX_TEXTURE_SIDE_PX: u32 = 16_384;
 /// The most levels of nodes.
@@ -26,6 +28,11 @@ pub(crate) fn check_file_size(bytes: u64) -> Result<()> {
 
 pub(crate) fn check_triangles(count: u64) -> Result<()> {
     check(count <= MAX_TRIANGLES, || format!("it has {count} triangles or more, over the limit of 50 million"), SHRINK)
+}
+
+pub(crate) fn check_polygon_corners(count: usize) -> Result<()> {
+    let cause = || "one of its faces has more corners than the limit of 100,000".to_owned();
+    check(count <= MAX_POLYGON_CORNERS, cause, "triangulate the faces before exporting")
 }
 
 pub(crate) fn check_texture_size(label: &str, width_px: u32, height_px: u32) -> Result<()> {

@@ -1,7 +1,7 @@
 use std::fmt::Write;
 
 use glam::{Vec2, Vec3, Vec4};
-use inkhull_scene::LoadErrorKind::{Invalid, Truncated};
+use inkhull_scene::LoadErrorKind::{Invalid, OverLimit, Truncated};
 use inkhull_scene::{AlphaMode, Material, PoseOptions, Scene, Wrap};
 
 use crate::support::*;
@@ -99,6 +99,11 @@ fn errors_name_the_line() {
     for end in ["v 1 2", "f 1 2", "f 1//1 2//1 3/"] {
         assert_fails("a.obj", format!("{SQUARE}vn 0 0 1\nf 1 2 3\n{end}"), Truncated, "line 7");
     }
+}
+
+#[test]
+fn a_face_with_too_many_corners_is_refused() {
+    assert_fails("a.obj", format!("{SQUARE}f{}\n", " 1 2 3 4".repeat(25_001)), OverLimit, "100,000");
 }
 
 #[test]

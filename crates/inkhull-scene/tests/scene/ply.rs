@@ -76,6 +76,7 @@ fn bad_files_are_refused() {
     assert_fails("a.ply", text(FACE, "3 0 1 x"), Invalid, "line 14 has \"x\"");
     assert_fails("a.ply", square().replace("vertex 4", "vertex 4000000000"), Truncated, "of its 4000000000");
     assert_fails("a.ply", square().replace("face 1", "face 4000000000"), OverLimit, "50 million");
+    assert_fails("a.ply", text(FACE, &format!("100001{}", " 0".repeat(100_001))), OverLimit, "100,000");
     let whole = binary("little", u32::to_le_bytes);
     for length in 3..whole.len() {
         assert_fails("a.ply", &whole[..length], Truncated, "truncated");

@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use super::vertices::{Counts, Vertices};
 use crate::build::Triangulator;
 use crate::error::quote;
+use crate::limits::MAX_POLYGON_CORNERS;
 use crate::text::{self, TextFault, Words, is_blank};
 
 /// What applies to a face. A name is empty until the file gives one.
@@ -51,6 +52,8 @@ pub(super) struct Faces<'a> {
     pub changes: Vec<(usize, Change<'a>)>,
     /// The offset of the first face with fewer than three corners.
     pub first_short_face: Option<usize>,
+    /// The corners of the largest face. Reading stops at a face that is over the limit.
+    pub most_corners: usize,
 }
 
 /// The indices of a position, a texture coordinate and a normal. The last two may be [`ABSENT`].
@@ -86,6 +89,10 @@ impl<'a> Faces<'a> {
                 Some(b"f") => {
                     let fault = |problem| TextFault { offset, problem };
                     read_corners(words, &seen, &vertices.counts(), &mut corners).map_err(fault)?;
+                    faces.most_corners = faces.most_corners.max(corners.len());
+                    if corners.len() > MAX_POLYGON_CORNERS {
+                        break;
+                    }
                     if offset + line.len() == text.len() && looks_cut_short(&corners) {
                         return Err(fault("has an incomplete face".to_owned()));
                     }
@@ -131,7 +138,7 @@ fn read_corners(mut words: Words, seen: &Counts, totals: &Counts, corners: &mut 
     corners.clear();
     loop {
         words.skip_blanks();
-        if matches!(words.rest, [] | [b'#', ..]) {
+        if matches!(words.rest, [] | [b'#', ..]) || corners.len() > MAX_POLYGON_CORNERS {
             return Ok(());
         }
         let mut word = words.clone();

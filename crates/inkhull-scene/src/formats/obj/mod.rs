@@ -48,6 +48,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     for round in pieces.chunks(PIECES_BETWEEN_CHECKS) {
         let read = parallel::try_map(round, |(piece, before)| Faces::read(text, piece.clone(), **before, &vertices));
         faces.extend(read.map_err(|fault| fault.locate(original))?);
+        faces.iter().try_for_each(|faces| limits::check_polygon_corners(faces.most_corners))?;
         limits::check_triangles(faces.iter().map(|faces| faces.triangles.len() as u64).sum())?;
     }
     if let Some(offset) = faces.iter().find_map(|faces| faces.first_short_face) {

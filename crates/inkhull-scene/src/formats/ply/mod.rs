@@ -31,6 +31,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
             _ => body.read(element, |_| Ok(()))?,
         }
     }
+    limits::check_polygon_corners(polygons.sizes.iter().max().map_or(0, |&size| size as usize))?;
     limits::check_triangles(polygons.triangle_count)?;
 
     let corners = polygons.triangulate(&positions, encoded.len(), &mut mesh);
