@@ -8,6 +8,7 @@ mod mesh;
 mod normals;
 pub mod plan;
 mod pose;
+pub mod sort;
 mod stroke;
 mod style;
 mod topology;

@@ -94,11 +94,11 @@ impl Planner {
         let mut mesh_draws = Vec::new();
         let mut masked_groups: Vec<u32> =
             items.iter().filter(|item| needs_mask(item.style)).map(|item| item.group).collect();
-        masked_groups.sort_unstable();
+        crate::sort::sort_by(&mut masked_groups, Ord::cmp);
 
         // Where two inks blend in one pixel, the order of the draws shows; this keeps the host's order out of it.
         let mut items: Vec<&Item> = items.iter().collect();
-        items.sort_by_key(|item| ink_of(item));
+        crate::sort::sort_by_key(&mut items, |item| ink_of(item));
         for &item in &items {
             let mesh = self.meshes.get_mut(item.mesh).ok_or(PlanError::UnknownMesh)?;
             let style = item.style;

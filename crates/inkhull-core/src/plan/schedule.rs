@@ -71,7 +71,7 @@ pub(super) fn fill(plan: &mut FramePlan, surface: &Surface, mut batches: Batches
     let [direct, opaque, elected] = fill_data(plan, &batches);
     let fringed = opaque.start..elected.end;
 
-    batches.mesh_draws.sort_by_key(|draw| (draw.role, draw.cull, draw.mesh));
+    crate::sort::sort_by_key(&mut batches.mesh_draws, |draw| (draw.role, draw.cull, draw.mesh));
     let is_masked = batches.mesh_draws.first().is_some_and(|draw| draw.role == MeshRole::Mask);
     plan.instances.clear();
     plan.instances.extend(batches.mesh_draws.iter().map(|draw| draw.instance));

@@ -64,7 +64,7 @@ impl Pairing {
         let mut twins: Vec<[Corner; 2]> = pairs.filter(|[a, b]| opposite(a) == opposite(b)).copied().collect();
         for corners in &self.crowded {
             let mut corners = corners.clone();
-            corners.sort_unstable_by_key(|corner| (opposite(corner), *corner));
+            crate::sort::sort_by_key(&mut corners, |corner| (opposite(corner), *corner));
             for alike in corners.chunk_by(|a, b| opposite(a) == opposite(b)) {
                 twins.extend(alike[1..].iter().map(|&other| [alike[0], other]));
             }

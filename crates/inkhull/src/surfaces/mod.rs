@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{DMat4, Mat4};
+use inkhull_core::sort;
 use inkhull_scene::{AlphaMode, Material};
 use inkhull_wgpu::{Target, View};
 
@@ -90,7 +91,7 @@ impl Surfaces {
                 view.view_from_world * placement.world_from_mesh * DMat4::from_translation(centre.into());
             placed.push((shape, view_from_mesh.determinant() < 0.0, view_from_mesh));
         }
-        placed.sort_by_key(|&(shape, is_mirrored, _)| (shape, is_mirrored));
+        sort::sort_by_key(&mut placed, |&(shape, is_mirrored, _)| (shape, is_mirrored));
         let instances: Vec<Instance> =
             placed.iter().map(|(.., it)| [0, 1, 2].map(|row| it.row(row).as_vec4().to_array())).collect();
         match &self.instances {
@@ -129,7 +130,7 @@ impl Surfaces {
             }
             start += run.len() as u32;
         }
-        self.translucent.sort_by(|a, b| a.view_z.total_cmp(&b.view_z));
+        sort::sort_by(&mut self.translucent, |a, b| a.view_z.total_cmp(&b.view_z));
         Ok(())
     }
 
