@@ -1,9 +1,10 @@
 //! Animation clips, and their values at a time.
 
 use glam::{DMat4, DQuat, DVec3, DVec4};
+use serde::{Deserialize, Serialize};
 
 /// One animation.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Clip {
     /// The name in the file, or empty.
     pub name: String,
@@ -13,7 +14,7 @@ pub struct Clip {
 }
 
 /// What a clip does to one node.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Track {
     pub node: usize,
     /// Stands in for the parts that have no curve.
@@ -25,7 +26,7 @@ pub(crate) struct Track {
 }
 
 /// A transform as a scale, then a rotation, then a translation.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Trs {
     pub translation: DVec3,
     /// A quaternion of any length.
@@ -69,7 +70,7 @@ impl Track {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Interpolation {
     Step,
     Linear,
@@ -84,7 +85,7 @@ impl Interpolation {
 }
 
 /// Values over time. Before its first key and after its last, a curve holds still.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Curve {
     /// Not empty.
     pub times_s: Vec<f32>,

@@ -36,6 +36,8 @@ pub enum LoadErrorKind {
     Empty,
     /// The format, or a feature that the file requires, is not supported.
     Unsupported,
+    /// The model needs this cargo feature, and the build lacks it.
+    MissingFeature(&'static str),
     /// The file ends too early.
     Truncated,
     /// The file breaks the rules of its format.
@@ -80,6 +82,11 @@ impl Fault {
 
     pub(crate) fn unsupported(cause: impl AsRef<str>, help: &'static str) -> Self {
         Self::new(LoadErrorKind::Unsupported, cause, help)
+    }
+
+    pub(crate) fn missing_feature(feature: &'static str) -> Self {
+        let cause = format!("it needs the feature {feature:?}, which this build lacks");
+        Self::new(LoadErrorKind::MissingFeature(feature), cause, "use a build with that feature")
     }
 
     pub(crate) fn in_file(self, file: &str) -> LoadError {

@@ -15,6 +15,7 @@ mod mesh;
 mod parallel;
 mod parts;
 mod pose;
+mod raw;
 mod scene;
 mod side_files;
 mod text;

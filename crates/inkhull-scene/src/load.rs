@@ -28,7 +28,7 @@ pub fn load_bytes(name: &str, bytes: &[u8], side_files: &dyn SideFiles) -> Resul
         pending: BTreeSet::new(),
         warnings: Vec::new(),
     };
-    match read(&extension.to_lowercase(), bytes, &mut context) {
+    match read(&extension.to_ascii_lowercase(), bytes, &mut context) {
         Ok(scene) => Ok(Scene { warnings: context.warnings, ..scene }),
         Err(fault) => {
             let mut error = fault.in_file(name);
@@ -58,7 +58,7 @@ pub(crate) struct Context<'a> {
     /// The model's file name without its extension.
     pub stem: &'a str,
     pub budget: &'a Budget,
-    side_files: &'a dyn SideFiles,
+    pub side_files: &'a dyn SideFiles,
     side_bytes: u64,
     pending: BTreeSet<String>,
     warnings: Vec<String>,

@@ -1,9 +1,10 @@
 //! What colours a surface.
 
 use glam::{Affine2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 /// The part of a material that shows in an outlined picture.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Material {
     /// The name in the file, or empty.
     pub name: String,
@@ -39,7 +40,7 @@ impl Default for Material {
 }
 
 /// How a material's alpha is used.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AlphaMode {
     /// Alpha is ignored.
     Opaque,
@@ -50,7 +51,7 @@ pub enum AlphaMode {
 }
 
 /// An image and the way that it is laid on a surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Texture {
     /// An index into [`Scene::images`](crate::Scene::images).
     pub image: usize,
@@ -63,7 +64,7 @@ pub struct Texture {
 }
 
 /// What a texture shows outside `0..1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Wrap {
     /// The image again.
     Repeat,
@@ -74,12 +75,13 @@ pub enum Wrap {
 }
 
 /// Decoded pixels: sRGB with straight alpha, top row first.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Image {
     /// The width; at least 1.
     pub width_px: u32,
     /// The height; at least 1.
     pub height_px: u32,
     /// Four bytes for each pixel.
+    #[serde(with = "crate::raw")]
     pub rgba: Vec<u8>,
 }

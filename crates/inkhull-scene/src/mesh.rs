@@ -4,29 +4,37 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// Triangles that share one vertex list, in runs by material.
 ///
 /// Every index is in range. Positions may be NaN or infinite: such triangles count, but are never drawn.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Mesh {
     /// The name in the file, or empty.
     pub name: String,
     /// Vertex positions, in the mesh's own space.
+    #[serde(with = "crate::raw")]
     pub positions: Vec<Vec3>,
     /// One unit shading normal for each vertex.
+    #[serde(with = "crate::raw")]
     pub normals: Vec<Vec3>,
     /// One texture coordinate for each vertex, with the origin at the image's top left; or empty.
+    #[serde(with = "crate::raw")]
     pub uvs: Vec<Vec2>,
     /// One colour for each vertex, as sRGB with straight alpha; or empty.
+    #[serde(with = "crate::raw")]
     pub colors: Vec<[u8; 4]>,
     /// Vertex indices, counter-clockwise seen from the front.
+    #[serde(with = "crate::raw")]
     pub triangles: Vec<[u32; 3]>,
     /// Runs that cover `triangles` in order.
     pub primitives: Vec<Primitive>,
     /// For each vertex, the four joints of a [`Skin`](crate::Skin) that move it; or empty.
+    #[serde(with = "crate::raw")]
     pub joints: Vec<[u16; 4]>,
     /// The pull of each of `joints`, summing to 1 (or to 0, for a vertex that no joint moves); or empty.
+    #[serde(with = "crate::raw")]
     pub joint_weights: Vec<[f32; 4]>,
     /// The shapes that the mesh can blend towards.
     pub morph_targets: Vec<MorphTarget>,
@@ -37,7 +45,7 @@ pub struct Mesh {
 }
 
 /// A run of a mesh's triangles with one material.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Primitive {
     /// A range in [`Mesh::triangles`].
     pub triangles: Range<u32>,
@@ -46,16 +54,18 @@ pub struct Primitive {
 }
 
 /// One shape that a mesh can blend towards.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct MorphTarget {
     /// What a weight of 1 adds to each position; or empty.
+    #[serde(with = "crate::raw")]
     pub position_deltas: Vec<Vec3>,
     /// What a weight of 1 adds to each normal; or empty.
+    #[serde(with = "crate::raw")]
     pub normal_deltas: Vec<Vec3>,
 }
 
 /// A named piece of a mesh: an OBJ object or group. Parts may overlap.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Part {
     /// The name in the file.
     pub name: String,
@@ -81,9 +91,9 @@ impl Mesh {
         let mut by_pull = HashMap::default();
         for ((key, joints), weights) in keys.iter_mut().zip(&self.joints).zip(&self.joint_weights) {
             // Neither the order of the joints nor a joint without weight changes the motion.
-            let mut pull: [u32; 4] = std::array::from_fn(|slot| match (weights[slot] * 65535.0).round() as u16 {
+            let mut pull: [u64; 4] = std::array::from_fn(|slot| match (weights[slot] * 65535.0).round() as u16 {
                 0 => 0,
-                weight => u32::from(joints[slot]) << 16 | u32::from(weight),
+                weight => u64::from(joints[slot]) << 16 | u64::from(weight),
             });
             pull.sort_unstable();
             *key = *by_pull.entry(pull).or_insert_with(&mut new_key);

@@ -1,11 +1,12 @@
 //! The scene: meshes placed by a tree of nodes.
 
 use glam::DMat4;
+use serde::{Deserialize, Serialize};
 
 use crate::{Clip, Image, Material, Mesh};
 
 /// A model, the same whatever format it came from. Every index in it is in range.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scene {
     /// The meshes that nodes refer to.
     pub meshes: Vec<Mesh>,
@@ -28,7 +29,7 @@ pub struct Scene {
 }
 
 /// A place in the scene's tree.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Node {
     /// The name in the file, or empty.
     pub name: String,
@@ -49,7 +50,7 @@ pub struct Node {
 }
 
 /// The axis of a model that points up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum UpAxis {
     /// +Y is up and +Z is the front.
     #[default]
@@ -59,7 +60,7 @@ pub enum UpAxis {
 }
 
 /// The joints that bend a mesh.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Skin {
     /// Indices into [`Scene::nodes`]. [`Mesh::joints`] indexes this list.
     pub joints: Vec<usize>,

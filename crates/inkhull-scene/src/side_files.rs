@@ -12,6 +12,14 @@ pub trait SideFiles {
     /// # Errors
     /// Why the file is not to be had.
     fn read(&self, path: &str, kind: SideFileKind) -> Result<Vec<u8>, SideFileError>;
+
+    /// Decodes a PNG, JPEG, WebP or BMP file that is within the limits, for a build without `common-images`.
+    ///
+    /// # Errors
+    /// Why it cannot be decoded; or [`SideFileError::Pending`], which stops the load as a pending file does.
+    fn decode_image(&self, _file: &[u8]) -> Result<crate::Image, SideFileError> {
+        Err(SideFileError::Unreadable("this build lacks the feature \"common-images\"".to_owned()))
+    }
 }
 
 /// What a model wants a side file for.
@@ -89,10 +97,11 @@ impl MemoryFiles {
 
 impl SideFiles for MemoryFiles {
     fn read(&self, path: &str, kind: SideFileKind) -> Result<Vec<u8>, SideFileError> {
-        let folded = path.to_lowercase();
+        let fold = |name: &str| String::from_iter(name.chars().flat_map(char::to_lowercase));
+        let folded = fold(path);
         let allowed = !is_absolute(path) && path.split('/').next() != Some("..")
             || kind == SideFileKind::Image && folded.starts_with("../textures/");
-        let in_any_case = || self.files.iter().find(|(name, _)| name.to_lowercase() == folded)?.1.clone();
+        let in_any_case = || self.files.iter().find(|(name, _)| fold(name) == folded)?.1.clone();
         match self.files.get(path) {
             Some(bytes) => bytes.clone().ok_or(SideFileError::Missing),
             None if self.on_demand && allowed => Err(SideFileError::Pending),

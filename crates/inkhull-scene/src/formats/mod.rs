@@ -19,11 +19,18 @@ pub(crate) fn read(extension: &str, bytes: &[u8], context: &mut Context) -> Resu
         return Err(Fault::new(LoadErrorKind::Empty, "the file is empty", "export or download the model again"));
     };
     // The header of a binary STL is free text, which may start like any other format.
-    if stl::is_whole_binary(bytes) {
-        return stl::read(bytes, context);
-    }
-    if bytes.starts_with(b"glTF") || first_word.starts_with(b"{") && !text::looks_binary(bytes) {
+    let is_binary_stl = stl::is_whole_binary(bytes);
+    if !is_binary_stl && (bytes.starts_with(b"glTF") || first_word.starts_with(b"{") && !text::looks_binary(bytes)) {
+        if !cfg!(feature = "gltf") {
+            return Err(Fault::missing_feature("gltf"));
+        }
         return gltf::read(bytes, context);
+    }
+    if !cfg!(feature = "other-formats") {
+        return Err(Fault::missing_feature("other-formats"));
+    }
+    if is_binary_stl {
+        return stl::read(bytes, context);
     }
     if bytes.starts_with(b"PK\x03\x04") {
         return threemf::read(bytes, context);

@@ -8,9 +8,9 @@ use std::io::Cursor;
 use glam::{Affine2, Vec3};
 use image::{ImageFormat, ImageReader};
 
-use crate::error::{Result, quote};
+use crate::error::{Fault, Result, quote};
 use crate::load::Context;
-use crate::{Image, Material, SideFileKind, Texture, Wrap, limits, parallel};
+use crate::{Image, LoadErrorKind, Material, SideFileError, SideFileKind, Texture, Wrap, limits, parallel};
 
 /// An image file's bytes.
 pub(crate) struct Encoded<'a> {
@@ -46,19 +46,34 @@ impl Encoded<'_> {
         self.bytes.starts_with(ktx2::SIGNATURE)
     }
 
+    /// Whether an image that is not KTX2 goes to `SideFiles::decode_image`. glTF has no TGA.
+    #[inline(always)]
+    fn is_for_host(&self) -> bool {
+        !cfg!(feature = "common-images")
+            && (!cfg!(feature = "other-formats") || imagesize::image_type(&self.bytes).is_ok())
+    }
+
     fn size_px(&self) -> Result<(u32, u32), String> {
         if self.is_ktx2() {
             return ktx2::size_px(&self.bytes);
         }
+        if self.is_for_host() {
+            let size = imagesize::blob_size(&self.bytes).map_err(|error| error.to_string())?;
+            return Ok([size.width, size.height].map(|side| side.try_into().unwrap_or(u32::MAX)).into());
+        }
         self.reader().into_dimensions().map_err(|error| error.to_string())
     }
 
-    fn decode(&self) -> Result<Image, String> {
+    /// `None` for an image that is the host's to decode.
+    fn decode(&self) -> Result<Option<Image>, String> {
         if self.is_ktx2() {
-            return ktx2::decode(&self.bytes);
+            return ktx2::decode(&self.bytes).map(Some);
+        }
+        if self.is_for_host() {
+            return Ok(None);
         }
         let pixels = self.reader().decode().map_err(|error| error.to_string())?.into_rgba8();
-        Ok(Image { width_px: pixels.width(), height_px: pixels.height(), rgba: pixels.into_raw() })
+        Ok(Some(Image { width_px: pixels.width(), height_px: pixels.height(), rgba: pixels.into_raw() }))
     }
 }
 
@@ -67,6 +82,9 @@ pub(crate) fn decode_all(encoded: &[Option<Encoded>], context: &mut Context) -> 
     let mut sized = Vec::new();
     for (index, image) in encoded.iter().enumerate() {
         let Some(image) = image else { continue };
+        if !cfg!(feature = "ktx2") && image.is_ktx2() {
+            return Err(Fault::missing_feature("ktx2"));
+        }
         let size_px = image.size_px();
         if let Ok((width_px, height_px)) = size_px {
             limits::check_texture_size(&image.label, width_px, height_px)?;
@@ -80,11 +98,22 @@ pub(crate) fn decode_all(encoded: &[Option<Encoded>], context: &mut Context) -> 
     });
 
     let mut images = vec![None; encoded.len()];
+    let mut is_pending = false;
     for ((index, image, _), result) in sized.into_iter().zip(decoded) {
+        let result = result.transpose().unwrap_or_else(|| {
+            context.side_files.decode_image(&image.bytes).map_err(|error| {
+                is_pending |= error == SideFileError::Pending;
+                format!("it {error}")
+            })
+        });
         match result {
             Ok(pixels) => images[index] = Some(pixels),
             Err(error) => context.warn(format!("{} cannot be decoded ({error}); drawing without it", image.label)),
         }
+    }
+    if is_pending {
+        let cause = "its images have yet to be decoded";
+        return Err(Fault::new(LoadErrorKind::Pending, cause, "supply them, and load it again"));
     }
     Ok(images)
 }

@@ -96,15 +96,13 @@ fn check_support(asset: &Asset, required: &[String]) -> Result<()> {
         _ => return Err(Fault::unsupported(format!("it is glTF version {}, not 2", quote(&asset.version)), UPGRADE)),
     }
     for name in required.iter().filter(|name| !KNOWN_EXTENSIONS.contains(&name.as_str())) {
-        let (reason, help) = match OPTIONAL_EXTENSIONS.iter().find(|(extension, ..)| extension == name) {
-            Some((_, _, true)) => continue,
-            Some((_, feature, false)) => (
-                format!("and this build lacks the feature {feature:?}"),
-                "use a build with that feature, or export the model without compression",
-            ),
-            None => ("which is not supported".to_owned(), "export the model without that extension"),
+        let Some(&(_, feature, is_on)) = OPTIONAL_EXTENSIONS.iter().find(|(extension, ..)| extension == name) else {
+            let cause = format!("it requires the extension {}, which is not supported", quote(name));
+            return Err(Fault::unsupported(cause, "export the model without that extension"));
         };
-        return Err(Fault::unsupported(format!("it requires the extension {}, {reason}", quote(name)), help));
+        if !is_on {
+            return Err(Fault::missing_feature(feature));
+        }
     }
     Ok(())
 }

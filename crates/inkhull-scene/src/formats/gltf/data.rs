@@ -95,6 +95,9 @@ impl<'a> Data<'a> {
         let Some(meshopt) = &view.extensions.meshopt else {
             return slice(view.buffer, view.byte_offset, view.byte_length);
         };
+        if !cfg!(feature = "meshopt") {
+            return Err(Fault::missing_feature("meshopt"));
+        }
         let unpacked = self.unpacked[index.get()].get_or_init(|| {
             let packed = slice(meshopt.buffer, meshopt.byte_offset, meshopt.byte_length)?;
             self.budget.spend(meshopt.count.0, meshopt.byte_stride.get())?;

@@ -26,7 +26,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     let document = &document;
     let mut tree = Tree::read(document)?;
     let mut shown_meshes: Vec<_> = tree.nodes.iter().filter_map(|node| node.mesh).collect();
-    shown_meshes.sort_unstable();
+    inkhull_core::sort::sort_by(&mut shown_meshes, Ord::cmp);
     shown_meshes.dedup();
 
     let materials = document.materials.iter().map(|json| materials::read(document, json, context));
@@ -39,18 +39,19 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     let data = &Data::new(document, buffers, context.budget);
     tree.read_instances(data)?;
     check_declared_triangles(data, &tree)?;
-    let mut meshes = parallel::try_map(&shown_meshes, |&index| meshes::read(data, index))?;
-    meshes.retain(|mesh| !mesh.triangles.is_empty());
-    let skins = tree.read_skins(data)?;
-    tree.attach(data, &meshes, &skins)?;
-    let clips = document.animations.iter().map(|json| clips::read(data, json, &tree)).collect::<Result<_>>()?;
-
     for (index, image) in document.images.iter().enumerate().filter(|(index, _)| used_images[*index]) {
         if let Some(view) = image.buffer_view {
             encoded[index] = Some(Encoded { label: materials::image_label(index), bytes: data.view(view)?.into() });
         }
     }
     let images = images::keep_used(images::decode_all(&encoded, context)?, &mut materials);
+
+    let mut meshes = parallel::try_map(&shown_meshes, |&index| meshes::read(data, index))?;
+    meshes.retain(|mesh| !mesh.triangles.is_empty());
+    let skins = tree.read_skins(data)?;
+    tree.attach(data, &meshes, &skins)?;
+    let clips = document.animations.iter().map(|json| clips::read(data, json, &tree)).collect::<Result<_>>()?;
+
     Ok(Scene { meshes, materials, images, nodes: tree.nodes, skins, clips, ..Scene::default() })
 }
 

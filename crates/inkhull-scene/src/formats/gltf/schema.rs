@@ -37,9 +37,33 @@ impl Int {
 macro_rules! objects {
     ($($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty,)* })*) => {$(
         #[derive(Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
+        #[serde(default, rename_all = "camelCase", remote = "Self")]
         pub(super) struct $name {
             $($(#[$attribute])* pub $field: $type,)*
+        }
+
+        // The derived code would also read an array, member by member: no use here, and a large part of the wasm.
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                struct Object;
+                impl<'de> de::Visitor<'de> for Object {
+                    type Value = $name;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                        formatter.write_str("an object")
+                    }
+
+                    fn visit_map<A: de::MapAccess<'de>>(self, members: A) -> Result<$name, A::Error> {
+                        $name::deserialize(de::value::MapAccessDeserializer::new(members))
+                    }
+
+                    /// Some languages write an empty object as `[]`. The parser refuses a longer array.
+                    fn visit_seq<A: de::SeqAccess<'de>>(self, _: A) -> Result<$name, A::Error> {
+                        Ok($name::default())
+                    }
+                }
+                deserializer.deserialize_struct("", &[], Object)
+            }
         }
     )*};
 }
