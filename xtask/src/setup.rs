@@ -21,6 +21,14 @@ const MESA: Packages = Packages {
         "vulkan-icd-loader vulkan-swrast mesa",
     ],
 };
+const XVFB: Packages = Packages {
+    purpose: "an X server for the window's tests",
+    names: [
+        "xvfb libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0",
+        "xorg-x11-server-Xvfb libX11-xcb libXcursor libXi libxkbcommon-x11",
+        "xorg-server-xvfb libxcursor libxi libxkbcommon-x11",
+    ],
+};
 const PYTHON: Packages = Packages { purpose: "Python", names: ["python3 python3-venv", "python3", "python"] };
 
 /// Whether a command runs and succeeds.
@@ -60,6 +68,18 @@ pub fn graphics(sh: &Shell, cli: &Path, backends: &[Option<&str>]) -> Result<()>
         eprintln!("A graphics adapter is missing.");
         install(sh, &MESA)?;
         backends.iter().try_for_each(|backend| probe(backend).quiet().run())?;
+    }
+    Ok(())
+}
+
+/// On Linux, makes sure of Xvfb and of the libraries that a window loads.
+pub fn desktop(sh: &Shell) -> Result<()> {
+    let has_libraries = || {
+        let known = cmd!(sh, "/sbin/ldconfig -p").read().unwrap_or_default();
+        ["libX11-xcb.", "libXcursor.", "libXi.", "libxkbcommon-x11."].iter().all(|name| known.contains(name))
+    };
+    if cfg!(target_os = "linux") && !(succeeds(cmd!(sh, "Xvfb -help")) && has_libraries()) {
+        install(sh, &XVFB)?;
     }
     Ok(())
 }

@@ -15,6 +15,7 @@ pub fn run(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo test --workspace --no-run").run()?;
     let cli = target_dir().join("debug/inkhull").with_extension(std::env::consts::EXE_EXTENSION);
     setup::graphics(sh, &cli, &[second_backend.and(Some("vulkan")), second_backend])?;
+    setup::desktop(sh)?;
     cmd!(sh, "cargo test --workspace").run()?;
     if let Some(backend) = second_backend {
         cmd!(sh, "cargo test --workspace --test pixels").env("WGPU_BACKEND", backend).run()?;

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 use inkhull::glam::{DVec3, UVec2};
 use inkhull::{
-    Color, Direction, Expected, Framing, LoadOptions, Look, MAX_SIDE_PX, Model, PoseOptions, Shading, Shot, Style,
-    UpAxis,
+    Color, Direction, Framing, LoadOptions, Look, MAX_SIDE_PX, Model, PoseOptions, Shading, Shot, Style, UpAxis, parse,
 };
 
 use crate::failure::Failure;
@@ -32,6 +31,9 @@ pub enum Command {
     Render(Box<RenderArgs>),
     /// List what is in a model
     Inspect(InspectArgs),
+    /// Show a model in a window
+    #[command(after_help = crate::view::CONTROLS, args_override_self = true)]
+    View(Box<crate::view::ViewArgs>),
 }
 
 #[derive(clap::Args)]
@@ -175,16 +177,16 @@ pub struct CameraArgs {
     #[arg(long, value_name = "y|z")]
     up: Option<UpAxis>,
     /// The space round the model, as a share of the picture's shorter side [default: 5%]
-    #[arg(long, value_name = "PERCENT", allow_hyphen_values = true, value_parser = parse_padding, conflicts_with = "eye")]
+    #[arg(long, value_name = "PERCENT", allow_hyphen_values = true, value_parser = parse::padding_percent, conflicts_with = "eye")]
     padding: Option<f64>,
     /// Put the camera here, in the model's own coordinates, and fit nothing
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::point)]
     eye: Option<DVec3>,
     /// What the camera at --eye looks at [default: the model's middle]
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point, requires = "eye")]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::point, requires = "eye")]
     target: Option<DVec3>,
     /// The vertical field of view [default: 30]
-    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = parse_fov)]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = parse::fov_deg)]
     fov: Option<f64>,
 }
 
@@ -212,28 +214,9 @@ impl CameraArgs {
     }
 }
 
-fn parse_size(text: &str) -> Result<UVec2, String> {
+pub fn parse_size(text: &str) -> Result<UVec2, String> {
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
     let side = |digits: &str| digits.trim().parse().ok().filter(|side| (1..=MAX_SIDE_PX).contains(side));
     let size = side(width).zip(side(height)).map(UVec2::from);
     size.ok_or_else(|| format!("expected a size such as 800x600, each side from 1 to the limit of {MAX_SIDE_PX} px"))
-}
-
-fn parse_point(text: &str) -> Result<DVec3, Expected> {
-    let numbers: Result<Vec<f64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
-    let point = numbers.ok().and_then(|numbers| <[f64; 3]>::try_from(numbers).ok()).map(DVec3::from);
-    point.filter(|point| point.is_finite()).ok_or(Expected("three numbers with commas between them, such as 0,1.5,-4"))
-}
-
-fn parse_padding(text: &str) -> Result<f64, Expected> {
-    let percent = text.trim().trim_end_matches('%').parse().ok();
-    percent.filter(|percent| (0.0..=45.0).contains(percent)).ok_or(Expected("a share from 0% to 45%"))
-}
-
-fn parse_fov(text: &str) -> Result<f64, Expected> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|&degrees| degrees > 0.0 && degrees < 180.0)
-        .ok_or(Expected("degrees above 0 and below 180"))
 }

@@ -14,9 +14,12 @@
 
 mod error;
 mod gpu;
+pub mod live;
 mod look;
 mod model;
+mod orbit;
 mod outlines;
+pub mod parse;
 mod picture;
 mod renderer;
 mod surfaces;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use inkhull_core::{Color, Expected, Style};
+use inkhull_core::{Color, Expected, Method, Style, Width};
 
 /// The outline, the lighting and the background.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +18,13 @@ pub struct Look {
 impl Default for Look {
     fn default() -> Self {
         Self { style: Style::default(), shading: Shading::default(), background: Color::TRANSPARENT }
+    }
+}
+
+impl Look {
+    /// How far ink reaches past the silhouette: the room that framing leaves for it.
+    pub(crate) fn reach(&self) -> Width {
+        if matches!(self.style.method, Method::None | Method::Rim) { Width::Pixels(0.0) } else { self.style.width }
     }
 }
 

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 
 use glam::UVec2;
-use inkhull_wgpu::{Method, Width};
 
 use crate::gpu::TextureOptions;
 use crate::renderer::Tile;
-use crate::{Frame, Look, Model, RenderError, Renderer, Shot};
+use crate::{Frame, Look, RenderError, Renderer, Shot};
 
 /// The longest side of a picture.
 pub const MAX_SIDE_PX: u32 = 16_384;
@@ -61,12 +60,10 @@ impl Renderer {
     /// # Errors
     /// If the size is out of range, nothing can be seen, a mesh outgrows the device, or the device fails.
     #[cfg(feature = "native")]
-    pub fn picture(&mut self, model: &Model, options: &PictureOptions) -> Result<Picture, RenderError> {
+    pub fn picture(&mut self, model: &crate::Model, options: &PictureOptions) -> Result<Picture, RenderError> {
         let PictureOptions { size_px, look, shot } = options;
-        let line =
-            if matches!(look.style.method, Method::None | Method::Rim) { Width::Pixels(0.0) } else { look.style.width };
         let camera = shot
-            .camera(model.scene(), model.placements(), size_px.as_dvec2(), line)
+            .camera(model.scene(), model.placements(), size_px.as_dvec2(), look.reach())
             .ok_or(RenderError::NothingToDraw)?;
         pollster::block_on(self.snapshot(&Frame { model, look, camera: &camera, pixel_ratio: 1.0 }, *size_px))
     }
