@@ -15,6 +15,35 @@ pub fn add_morph(values: &mut [Vec3], deltas: &[Vec3], weight: f32) {
     }
 }
 
+/// Mixes each vertex's joints and weights into its key, for [`MeshData::weld_keys`](crate::MeshData::weld_keys).
+///
+/// Keys start at 0. They are hashes, which is enough because only those of vertices at one place are ever compared.
+pub fn key_by_skin(keys: &mut [u32], joints: &[[u16; 4]], weights: &[[f32; 4]]) {
+    for ((key, joints), weights) in keys.iter_mut().zip(joints).zip(weights) {
+        // Neither the order of the joints nor a joint without weight changes the motion.
+        let pulls = joints.iter().zip(weights).map(|(&joint, weight)| match (weight * 65535.0).round() as u16 {
+            0 => 0,
+            weight => mix(u32::from(joint), u32::from(weight)),
+        });
+        *key = pulls.fold(*key, u32::wrapping_add);
+    }
+}
+
+/// Mixes the `deltas` of the morph target with this `number` into the keys, as [`key_by_skin`] does for a skin.
+pub fn key_by_morph(keys: &mut [u32], number: usize, deltas: &[Vec3]) {
+    for (key, delta) in keys.iter_mut().zip(deltas).filter(|(_, delta)| **delta != Vec3::ZERO) {
+        // Adding 0 makes -0 equal to 0.
+        *key = (*delta + 0.0).to_array().map(f32::to_bits).into_iter().fold(mix(*key, number as u32), mix);
+    }
+}
+
+/// The finaliser of SplitMix64, over both words.
+fn mix(hash: u32, word: u32) -> u32 {
+    let bits = (u64::from(hash) << 32 | u64::from(word)).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    ((bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb) >> 32) as u32
+}
+
 /// Linear blend skinning, with up to four joints for each vertex.
 #[derive(Clone, Copy, Debug)]
 pub struct Skinning<'a> {
@@ -72,6 +101,18 @@ mod tests {
         let mut values = [Vec3::X, Vec3::Y];
         add_morph(&mut values, &[Vec3::new(0.0, 2.0, 4.0)], 0.25);
         assert_eq!(values, [Vec3::new(1.0, 0.5, 1.0), Vec3::Y]);
+    }
+
+    #[test]
+    fn keys_are_equal_only_where_vertices_move_together() {
+        let mut keys = [0; 5];
+        let weights = [[0.25, 0.75, 0.0, 0.0], [0.75, 0.25, 0.0, 0.0]];
+        let joints = [[1, 2, 0, 0], [2, 1, 9, 9], [1, 2, 0, 0], [1, 2, 0, 0], [1, 2, 0, 0]];
+        key_by_skin(&mut keys, &joints, &[0, 1, 1, 0, 0].map(|which| weights[which]));
+        key_by_morph(&mut keys, 0, &[Vec3::ZERO, -Vec3::ZERO, Vec3::ZERO, Vec3::X, Vec3::ZERO]);
+        key_by_morph(&mut keys, 1, &[Vec3::ZERO, Vec3::ZERO, Vec3::ZERO, Vec3::ZERO, Vec3::X]);
+        assert_eq!(keys[0], keys[1]);
+        assert_eq!(std::collections::HashSet::from(keys).len(), 4);
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
 use glam::{Vec2, Vec3};
+use inkhull_core::{key_by_morph, key_by_skin};
 use serde::{Deserialize, Serialize};
 
 /// Triangles that share one vertex list, in runs by material.
@@ -82,30 +82,9 @@ impl Mesh {
             return None;
         }
         let mut keys = vec![0; self.positions.len()];
-        let mut last_key = 0;
-        let mut new_key = || {
-            last_key += 1;
-            last_key
-        };
-
-        let mut by_pull = HashMap::default();
-        for ((key, joints), weights) in keys.iter_mut().zip(&self.joints).zip(&self.joint_weights) {
-            // Neither the order of the joints nor a joint without weight changes the motion.
-            let mut pull: [u64; 4] = std::array::from_fn(|slot| match (weights[slot] * 65535.0).round() as u16 {
-                0 => 0,
-                weight => u64::from(joints[slot]) << 16 | u64::from(weight),
-            });
-            pull.sort_unstable();
-            *key = *by_pull.entry(pull).or_insert_with(&mut new_key);
-        }
-
-        for target in &self.morph_targets {
-            let mut by_delta = HashMap::default();
-            for (key, delta) in keys.iter_mut().zip(&target.position_deltas) {
-                if *delta != Vec3::ZERO {
-                    *key = *by_delta.entry((*key, bits(delta.to_array()))).or_insert_with(&mut new_key);
-                }
-            }
+        key_by_skin(&mut keys, &self.joints, &self.joint_weights);
+        for (number, target) in self.morph_targets.iter().enumerate() {
+            key_by_morph(&mut keys, number, &target.position_deltas);
         }
         Some(keys)
     }
