@@ -50,6 +50,11 @@ pub struct Surface {
     pub depth_bits: u32,
 }
 
+impl Surface {
+    /// The `depth_bits` of reversed depth that is kept as floats, whose steps shrink towards the far plane.
+    pub const FLOAT_DEPTH_BITS: u32 = 100;
+}
+
 /// Everything that a back end does for one view of one frame.
 #[derive(Clone, Debug, Default)]
 pub struct FramePlan {

@@ -188,7 +188,9 @@ fn instance_of(view_from_local: &DMat4, pen: &Pen, amount: f32) -> Instance {
 
 fn uniforms_of(view: &View, screen: &Screen, surface: &Surface) -> Uniforms {
     let [near_depth, far_depth] = surface.depth.near_and_far();
-    let two_steps = 0.5_f32.powi(surface.depth_bits.min(23) as i32 - 1);
+    // Next to 1, an f32 has no finer steps than these.
+    let bits = if far_depth == 0.0 { surface.depth_bits } else { surface.depth_bits.min(23) };
+    let two_steps = 0.5_f32.powi(bits as i32 - 1);
     Uniforms {
         clip_from_view: view.clip_from_view.as_mat4(),
         depth_from_screen: screen.depth_from_screen.as_vec4(),
