@@ -63,13 +63,13 @@ impl Weld {
 /// Measures the mesh by quantiles of a sample, which a few wild vertices cannot move.
 fn centre_and_tolerance(positions: &[Vec3]) -> (Vec3, f32) {
     let step = (positions.len() / SCALE_SAMPLES) | 1;
-    let mut sample: Vec<Vec3> = positions.iter().step_by(step).copied().filter(|p| p.is_finite()).collect();
+    let sample: Vec<Vec3> = positions.iter().step_by(step).copied().filter(|p| p.is_finite()).collect();
     if sample.is_empty() {
         return (Vec3::ZERO, f32::MIN_POSITIVE);
     }
-    let mut quantile = |share: f32, measure: &dyn Fn(&Vec3) -> f32| {
+    let quantile = |share: f32, measure: &dyn Fn(&Vec3) -> f32| {
         let rank = ((sample.len() - 1) as f32 * share) as usize;
-        measure(sample.select_nth_unstable_by(rank, |a, b| measure(a).total_cmp(&measure(b))).1)
+        crate::sort::nth_smallest(&sample.iter().map(measure).collect::<Vec<_>>(), rank)
     };
     let centre = Vec3::from_array([0, 1, 2].map(|axis| quantile(0.5, &|p| p[axis])));
     let radius = quantile(0.75, &|p| (*p - centre).abs().max_element());

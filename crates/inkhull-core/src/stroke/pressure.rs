@@ -75,6 +75,6 @@ impl Reach {
     /// Where along a segment that is `length` long the body of the stroke starts and ends.
     pub fn body(self, length: f32) -> [f32; 2] {
         let [start, end] = [TAPER - self.before, length - (TAPER - self.after)];
-        if start <= end { [start, end] } else { [start.midpoint(end); 2] }.map(|along| along.clamp(0.0, length))
+        if start <= end { [start, end] } else { [start.midpoint(end); 2] }.map(|along| along.max(0.0).min(length))
     }
 }

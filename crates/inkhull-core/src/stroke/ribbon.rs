@@ -141,7 +141,7 @@ fn stroke(
     let width_px = [pen.width_px(screen, start.z) * pressures[0], pen.width_px(screen, end.z) * pressures[1]];
     let unit = screen.nearness_per_px(start.z.midpoint(end.z));
     let rise = (end.z - start.z) / start.xy().distance(end.xy()) / unit;
-    let cap_tilts = [-rise, rise].map(|tilt| tilt.clamp(ribbon.cap_tilts[0], ribbon.cap_tilts[1]));
+    let cap_tilts = [-rise, rise].map(|tilt| tilt.max(ribbon.cap_tilts[0]).min(ribbon.cap_tilts[1]));
     let reach_px = [0, 1].map(|end| caps[end] * (width_px[end] + 0.5) + Stroke::PAD_PX);
     Stroke {
         start_px: start.xy(),

@@ -1,6 +1,7 @@
 //! What an outline looks like. Every interface parses its style here, through [`Style::set`].
 
 mod color;
+mod number;
 mod width;
 
 use std::fmt;
@@ -64,7 +65,7 @@ impl Style {
 }
 
 fn number_up_to(text: &str, max: f32, expected: &'static str) -> Result<f32, Expected> {
-    text.trim().parse().ok().filter(|number| (0.0..=max).contains(number)).ok_or(Expected(expected))
+    number::parse(text.trim()).filter(|number| (0.0..=max).contains(number)).ok_or(Expected(expected))
 }
 
 /// What a value should have looked like.
