@@ -12,6 +12,7 @@ await build({
   format: 'esm',
   target: 'es2022',
   external: ['three'],
+  loader: { '.gz': 'base64' },
   minify: !values.dev,
   sourcemap: values.dev ? 'inline' : false,
   logLevel: 'warning',

@@ -20,7 +20,10 @@ struct Wasm {
     features: &'static str,
 }
 
-const WASMS: &[Wasm] = &[];
+const WASMS: &[Wasm] = &[Wasm { name: "three", entry: "three", package: "inkhull-wasm-three", features: "" }];
+
+/// This wasm goes inside its script, as `NAME_bg.wasm.gz`, and has a tight budget.
+const INLINED: &str = "three";
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -86,10 +89,21 @@ fn build_wasm(sh: &Shell, wasm: &Wasm, is_dev: bool) -> Result<()> {
 
     let built = target_dir.join(TARGET).join(folder).join(package.replace('-', "_")).with_extension("wasm");
     let bindgen = "run --quiet --package xtask --features wasm-bindgen-cli-support --bin bindgen".split(' ');
-    cmd!(sh, "cargo {bindgen...} -- {built} generated {name}").run()?;
+    let small = (!is_dev).then_some("--small");
+    cmd!(sh, "cargo {bindgen...} -- {built} generated {name} {small...}").run()?;
     if !is_dev {
         let file = format!("generated/{name}_bg.wasm");
-        cmd!(sh, "npx wasm-opt -Os --strip-debug --strip-producers {file} -o {file}").run()?;
+        // By name, copies of one generic function lie together, where gzip sees that they are alike.
+        cmd!(sh, "npx wasm-opt -Os --reorder-functions-by-name --strip-debug --strip-producers {file} -o {file}")
+            .run()?;
+    }
+    if name == INLINED {
+        let file = format!("generated/{name}_bg.wasm");
+        let options =
+            zopfli::Options { iteration_count: (if is_dev { 1 } else { 10 }).try_into()?, ..Default::default() };
+        let mut packed = Vec::new();
+        zopfli::compress(options, zopfli::Format::Gzip, &sh.read_binary_file(&file)?[..], &mut packed)?;
+        sh.write_file(file + ".gz", packed)?;
     }
     Ok(())
 }

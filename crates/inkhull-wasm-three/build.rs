@@ -1,0 +1,171 @@
+//! Translates every entry point of the outline shaders from WGSL to GLSL that three.js can feed.
+//!
+//! `frame.wgsl` goes in front of each of the other files. naga's output is then rewired at its edges only:
+//!
+//! | WGSL | GLSL | why |
+//! |---|---|---|
+//! | `override X` | a constant, from the macro `OVERRIDE_X` | one source serves every variant |
+//! | the uniform block | the array `frame_words` | the plan's bytes go in as they are |
+//! | the texture at `@binding(n)` | the sampler `binding_n` | both stages share it |
+//! | instance attributes | texels of the sampler `instances` | three.js uploads only textures and indices at draw time |
+//! | `main` | `entry_point`, within a `main` from `glsl/` | viewports and logarithmic depth |
+
+use std::fmt::Write;
+use std::path::Path;
+use std::{env, fs};
+
+use naga::back::glsl;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{AddressSpace, Module, ScalarKind, ShaderStage, TypeInner};
+
+const SHADERS: &str = "../inkhull-wgpu/src/shaders";
+const SHARED: &str = "frame.wgsl";
+/// Attributes below this location belong to the vertex, and the rest to the instance.
+const FIRST_INSTANCE_LOCATION: usize = 2;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed={SHADERS}");
+    let shared = fs::read_to_string(Path::new(SHADERS).join(SHARED))?;
+    let mut paths = fs::read_dir(SHADERS)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    paths.sort();
+
+    let mut table = String::from("&[");
+    for path in paths.iter().filter(|path| !path.ends_with(SHARED)) {
+        let source = format!("{shared}{}", fs::read_to_string(path)?);
+        let overrides: Vec<&str> =
+            source.lines().filter_map(|line| line.strip_prefix("override ")?.split([':', ' ']).next()).collect();
+        // naga would fold overrides into the code. As private variables they keep their names.
+        let wgsl = source.replace("\noverride ", "\nvar<private> ");
+        let module =
+            naga::front::wgsl::parse_str(&wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&wgsl)));
+        for entry in &module.entry_points {
+            let glsl = rewire(&translate(&module, entry.stage, &entry.name)?, &module, entry.stage, &overrides);
+            write!(table, "({:?}, {glsl:?}),", entry.name)?;
+        }
+    }
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("shaders.rs"), table + "]")?)
+}
+
+fn translate(module: &Module, stage: ShaderStage, entry_point: &str) -> Result<String, Box<dyn std::error::Error>> {
+    let checks = ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
+    let mut module = module.clone();
+    module.entry_points.retain(|entry| entry.name == entry_point);
+    naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+    let info = Validator::new(checks, Capabilities::default()).validate(&module)?;
+    let options = glsl::Options {
+        version: glsl::Version::Embedded { version: 300, is_webgl: true },
+        writer_flags: glsl::WriterFlags::empty(),
+        ..Default::default()
+    };
+    let pipeline = glsl::PipelineOptions { shader_stage: stage, entry_point: entry_point.into(), multiview: None };
+    let mut text = String::new();
+    glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default())?.write()?;
+    Ok(text)
+}
+
+fn rewire(glsl: &str, module: &Module, stage: ShaderStage, overrides: &[&str]) -> String {
+    let suffix = if stage == ShaderStage::Vertex { "vs" } else { "fs" };
+    let mut glsl = glsl.replace(&format!("_group_0_binding_0_{suffix}."), "frame_");
+    for binding in module.global_variables.iter().filter_map(|(_, global)| global.binding).map(|at| at.binding) {
+        glsl = glsl.replace(&format!("_group_0_binding_{binding}_{suffix}"), &format!("binding_{binding}"));
+    }
+    let instance_texels = glsl.lines().filter_map(instance_attribute).count();
+
+    let mut out = String::new();
+    for line in glsl
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("#version") && !line.starts_with("precision "))
+    {
+        let words: Vec<&str> = line.trim_end_matches(';').split(' ').collect();
+        let line = if line.starts_with("layout(std140) uniform") {
+            frame_macros(module, &glsl)
+        } else if let Some((texel, kind, name)) = instance_attribute(line) {
+            let fetch = format!("instance_texel({instance_texels}, {texel})");
+            format!("#define {name} {kind}({}({fetch}))", if kind.starts_with(['u', 'i']) { "" } else { FROM_BITS })
+        } else if let [kind, name, "=", default] = words[..]
+            && overrides.contains(&name)
+        {
+            let value = format!("OVERRIDE_{name}");
+            format!("#ifndef {value}\n#define {value} {default}\n#endif\nconst {kind} {name} = {kind}({value});")
+        } else {
+            line.replace("void main()", "void entry_point()")
+                .replace("gl_FragCoord", "frag_coord")
+                .replace("gl_FragDepth", "frag_depth")
+        };
+        out += &line;
+        out.push('\n');
+    }
+    if glsl.contains("gl_FragDepth") {
+        out += "#define WRITES_DEPTH\n";
+    }
+    let wrapper = if stage == ShaderStage::Vertex {
+        include_str!("glsl/vertex.glsl")
+    } else {
+        include_str!("glsl/fragment.glsl")
+    };
+    let code: Vec<&str> = wrapper.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
+    shorten(&code.join("\n").replace("ENTRY_POINT", &out))
+}
+
+/// Drops the spaces and line ends that GLSL does not need.
+fn shorten(glsl: &str) -> String {
+    let is_word = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    let is_sign = |letter: char| "+-&|".contains(letter);
+    let mut out = String::new();
+    for line in glsl.lines() {
+        if line.starts_with('#') {
+            out = format!("{}\n{line}\n", out.trim_end());
+            continue;
+        }
+        for word in line.split(' ') {
+            let meets = |test: &dyn Fn(char) -> bool| out.ends_with(test) && word.starts_with(test);
+            out += if meets(&is_word) || meets(&is_sign) { " " } else { "" };
+            out += word;
+        }
+    }
+    out
+}
+
+const FROM_BITS: &str = "uintBitsToFloat";
+
+/// The texel, the type and the name, if the line declares an attribute of the instance.
+fn instance_attribute(line: &str) -> Option<(usize, &str, &str)> {
+    let (kind, name) = line.split_once(") in ")?.1.trim_end_matches(';').split_once(' ')?;
+    let location: usize = name.strip_prefix("_p2vs_location")?.parse().ok()?;
+    Some((location.checked_sub(FIRST_INSTANCE_LOCATION)?, kind, name))
+}
+
+/// Declares `frame_words`, and a macro `frame_NAME` for each member of the uniform block that `glsl` uses.
+fn frame_macros(module: &Module, glsl: &str) -> String {
+    let block = module.global_variables.iter().find(|(_, global)| global.space == AddressSpace::Uniform);
+    let Some(TypeInner::Struct { members, span }) = block.map(|(_, global)| &module.types[global.ty].inner) else {
+        panic!("the frame's uniforms are not a struct");
+    };
+    let mut out = format!("uniform uvec4 frame_words[{}];", span.div_ceil(16));
+    for member in members {
+        let name = format!("frame_{}", member.name.as_deref().unwrap_or_default());
+        let read = |offset: u32, count: usize, kind| {
+            let words = format!("frame_words[{}].{}", offset / 16, &"xyzw"[offset as usize % 16 / 4..][..count]);
+            match kind {
+                ScalarKind::Uint => words,
+                ScalarKind::Float => format!("{FROM_BITS}({words})"),
+                _ => panic!("{name} is neither u32 nor f32"),
+            }
+        };
+        let value = match module.types[member.ty].inner {
+            TypeInner::Scalar(scalar) => read(member.offset, 1, scalar.kind),
+            TypeInner::Vector { size, scalar } => read(member.offset, size as usize, scalar.kind),
+            TypeInner::Matrix { columns, rows: naga::VectorSize::Quad, scalar } => {
+                let reads: Vec<_> =
+                    (0..columns as u32).map(|at| read(member.offset + 16 * at, 4, scalar.kind)).collect();
+                format!("mat{}x4({})", columns as u32, reads.join(", "))
+            }
+            _ => panic!("{name} is not a scalar, a vector or a matrix of four rows"),
+        };
+        if glsl.contains(&name) {
+            out += &format!("\n#define {name} {value}");
+        }
+    }
+    out
+}

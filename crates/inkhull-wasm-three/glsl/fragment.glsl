@@ -1,0 +1,27 @@
+precision highp float;
+precision highp int;
+// Taken off here and not by the plan, because WebGL's viewport may start outside the target.
+uniform vec2 viewport_origin_px;
+vec4 frag_coord;
+float frag_depth;
+#ifdef LOG_DEPTH
+// The plan has reversed depth, which keeps its precision at any distance; the buffer holds three.js's logarithm.
+uniform vec2 near_and_far;
+in vec2 clip_zw;
+#endif
+ENTRY_POINT
+void main() {
+  frag_coord = gl_FragCoord - vec4(viewport_origin_px, 0.0, 0.0);
+  frag_depth = frag_coord.z;
+#ifdef LOG_DEPTH
+  if (clip_zw.x < 0.0) discard;
+  float away = 1.0 / mix(1.0 / near_and_far.y, 1.0 / near_and_far.x, clip_zw.x / clip_zw.y);
+  frag_coord.z = frag_depth = max(1.0 - log2(1.0 + away) / log2(1.0 + near_and_far.y), 3e-7);
+#endif
+  entry_point();
+#ifdef LOG_DEPTH
+  gl_FragDepth = 1.0 - frag_depth;
+#elif defined(WRITES_DEPTH)
+  gl_FragDepth = frag_depth;
+#endif
+}

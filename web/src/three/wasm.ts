@@ -1,0 +1,58 @@
+// The Rust core. It is inside the script, so that no bundler or server has to know about it.
+
+import instantiate, { type InitOutput } from '../../generated/three.js';
+import packed from '../../generated/three_bg.wasm.gz';
+
+export { Engine, HostView, ShapeBuilder, StyleBuilder } from '../../generated/three.js';
+
+let loading: Promise<void> | undefined;
+let core: InitOutput | undefined;
+
+/** Starts the core, once for the page. */
+export function load(): Promise<void> {
+  loading ??= (async () => {
+    const gzipped = new Blob([Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0))]);
+    const bytes = await new Response(gzipped.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
+    core = await instantiate({ module_or_path: bytes });
+  })();
+  return loading;
+}
+
+/** The core's memory. */
+export function memory(): WebAssembly.Memory {
+  if (!core) throw new Error('inkhull: make outlines with `await Outlines.create()`');
+  return core.memory;
+}
+
+/** A list of numbers on its way to the core, whose memory is kept from frame to frame. */
+export class Stream {
+  #numbers = new Float64Array(256);
+  #length = 0;
+
+  /** Appends one number. */
+  push(number: number): void {
+    this.#reserve(1)[this.#length++] = number;
+  }
+
+  /** Appends several. */
+  append(numbers: ArrayLike<number>): void {
+    this.#reserve(numbers.length).set(numbers, this.#length);
+    this.#length += numbers.length;
+  }
+
+  /** Everything so far, valid until more is appended. The stream starts again. */
+  take(): Float64Array {
+    const numbers = this.#numbers.subarray(0, this.#length);
+    this.#length = 0;
+    return numbers;
+  }
+
+  #reserve(count: number): Float64Array {
+    if (this.#length + count > this.#numbers.length) {
+      const larger = new Float64Array(2 * (this.#length + count));
+      larger.set(this.#numbers);
+      this.#numbers = larger;
+    }
+    return this.#numbers;
+  }
+}

@@ -1,0 +1,57 @@
+// Gives each test a page with `lab`: the built add-on, bundled as an app would, with one release of three.js.
+
+import { build } from 'esbuild';
+import { test as base, expect, webDir } from '../harness/index.js';
+import type { Score } from './oracle.js';
+
+export { expect };
+
+const bundles = new Map<string, Promise<string>>();
+
+/** Bundles a script as an app would, with `three` standing for that npm package. */
+export function bundle(entry: string, three: string): Promise<string> {
+  const made =
+    bundles.get(entry + three) ??
+    build({
+      entryPoints: [entry],
+      absWorkingDir: webDir,
+      bundle: true,
+      write: false,
+      format: 'esm',
+      alias: { three },
+      // Without tsconfig.json's paths, `inkhull/three` is what package.json exports.
+      tsconfigRaw: {},
+    }).then(({ outputFiles }) => outputFiles[0]?.text ?? '');
+  bundles.set(entry + three, made);
+  return made;
+}
+
+const withLab = base.extend<{ three: string }>({
+  three: ['three', { option: true }],
+  page: async ({ page, three }, use) => {
+    await page.goto('/blank');
+    await page.addScriptTag({ type: 'module', content: await bundle('tests/three/lab.ts', three) });
+    await page.waitForFunction(() => 'lab' in window);
+    await use(page);
+  },
+});
+
+/** Declares the tests once for the newest three.js, and once for the oldest that is supported. */
+export function forEachRelease(declare: (test: typeof withLab) => void): void {
+  for (const three of ['three', 'three-oldest']) {
+    withLab.describe(three, () => {
+      withLab.use({ three });
+      declare(withLab);
+    });
+  }
+}
+
+/** Checks that each picture's outer line is the exact one. */
+export function expectExact(scores: Record<string, Score>, maxError = 0.03): void {
+  expect(Object.keys(scores)).not.toEqual([]);
+  for (const [name, score] of Object.entries(scores)) {
+    expect.soft(score.idealPx, `${name}: the line is in the picture`).toBeGreaterThan(20);
+    expect.soft(score.error, `${name}: error`).toBeLessThanOrEqual(maxError);
+    expect.soft(score.wrongPx, `${name}: pixels that are plainly wrong`).toBe(0);
+  }
+}
