@@ -12,7 +12,7 @@ use crate::failure::Failure;
 
 const EXAMPLES: &str = "Examples:
   inkhull render robot.glb -o robot.png
-  inkhull render part.stl -o part.png --view iso --ortho --width 2 --background white
+  inkhull render part.stl -o part.png --preset cad --view iso --ortho --background white
   inkhull render teapot.obj -o teapot.png --method hull --width 0.4u --color lime
   inkhull inspect robot.glb --json";
 
@@ -117,6 +117,9 @@ impl PoseArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Look")]
 pub struct LookArgs {
+    /// A start for the other flags: toon, cad (creases, thin inner lines) or selection (outer, seen through) [default: toon]
+    #[arg(long)]
+    preset: Option<String>,
     /// auto, contour, hull, halo, rim or none [default: auto]
     #[arg(long)]
     method: Option<String>,
@@ -126,9 +129,18 @@ pub struct LookArgs {
     /// Any CSS colour, with alpha [default: black]
     #[arg(long)]
     color: Option<String>,
-    /// Any of outer and inner, with commas between them [default: outer,inner]
+    /// Any of outer, inner and crease, with commas between them [default: outer,inner]
     #[arg(long)]
     lines: Option<String>,
+    /// The width of inner lines [default: as --width]
+    #[arg(long, value_name = "WIDTH", allow_hyphen_values = true)]
+    inner_width: Option<String>,
+    /// The width of creases, centred on their edges [default: as --width]
+    #[arg(long, value_name = "WIDTH", allow_hyphen_values = true)]
+    crease_width: Option<String>,
+    /// An edge is a crease where its faces' normals differ by more than this [default: 40]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
+    crease_angle: Option<String>,
     /// For rim: ink where view · normal is below this, from 0 to 1 [default: 0.3]
     #[arg(long, value_name = "NUMBER", allow_hyphen_values = true)]
     rim_threshold: Option<String>,
@@ -147,10 +159,14 @@ impl LookArgs {
     pub fn look(&self) -> Result<Look, Failure> {
         let mut style = Style::default();
         for (field, value) in [
+            ("preset", &self.preset),
             ("method", &self.method),
             ("width", &self.width),
             ("color", &self.color),
             ("lines", &self.lines),
+            ("inner-width", &self.inner_width),
+            ("crease-width", &self.crease_width),
+            ("crease-angle", &self.crease_angle),
             ("rim-threshold", &self.rim_threshold),
             ("hidden-color", &self.hidden_color),
         ] {

@@ -5,12 +5,14 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A, Vec4};
 
 use crate::Topology;
-use crate::contour::{self, ContourEdge, Hierarchy};
+use crate::contour::{self, ContourEdge, Creases, Hierarchy};
 
 /// The most triangles in one mesh.
 pub const MAX_TRIANGLES: usize = 50_000_000;
 /// Below this, testing every face is as fast as a hierarchy.
 const MIN_FACES_FOR_HIERARCHY: usize = 64;
+/// Items that share a mesh may differ in their crease angle; a slider must not pile them up.
+const MAX_CREASE_ANGLES: usize = 4;
 
 /// A triangle mesh in the host's own buffers. Give all the primitives of one object together.
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,6 +92,8 @@ pub struct OutlineMesh {
     pub(crate) shading: Option<Shading>,
     hierarchy: Option<Hierarchy>,
     scans_in_this_pose: u32,
+    /// For each angle that has lately been asked for.
+    creases: Vec<Creases>,
 }
 
 /// The host's own faces and normals, which keep the hard edges that welding loses.
@@ -108,7 +112,14 @@ impl OutlineMesh {
         let topology = Topology::new(mesh)?;
         let shading =
             mesh.normals.map(|normals| Shading { triangles: mesh.triangles.to_vec(), normals: normals.to_vec() });
-        Ok(Self { bounds: bounds_of(&topology), topology, shading, hierarchy: None, scans_in_this_pose: 0 })
+        Ok(Self {
+            bounds: bounds_of(&topology),
+            topology,
+            shading,
+            hierarchy: None,
+            scans_in_this_pose: 0,
+            creases: Vec::new(),
+        })
     }
 
     /// The welded mesh.
@@ -129,6 +140,7 @@ impl OutlineMesh {
             shading.normals.copy_from_slice(normals);
         }
         (self.bounds, self.hierarchy, self.scans_in_this_pose) = (bounds_of(&self.topology), None, 0);
+        self.creases.clear();
         Ok(())
     }
 
@@ -154,6 +166,22 @@ impl OutlineMesh {
         }
         self.scans_in_this_pose = self.scans_in_this_pose.saturating_add(1);
         contour::find(&self.topology, self.hierarchy.as_ref(), eye, edges);
+    }
+
+    pub(crate) fn find_creases(
+        &mut self,
+        eye: Vec4,
+        angle_deg: f32,
+        with_contour: bool,
+        halves: &mut Vec<ContourEdge>,
+    ) {
+        let known = self.creases.iter().position(|creases| creases.angle_deg == angle_deg);
+        let index = known.unwrap_or_else(|| {
+            self.creases.truncate(MAX_CREASE_ANGLES - 1);
+            self.creases.insert(0, Creases::new(&self.topology, angle_deg));
+            0
+        });
+        self.creases[index].find(&self.topology, eye, with_contour, halves);
     }
 }
 

@@ -21,7 +21,7 @@ fn values_are_read_as_people_write_them() {
     assert_eq!(with("color", "rgb(255 136 0 / 20%)").color, Color([255, 136, 0, 51]));
     assert_eq!(with("hidden-color", "Lime").hidden_color, Some(Color([0, 255, 0, 255])));
     assert_eq!(with("method", "Hull").method, Method::Hull);
-    assert_eq!(with("lines", "outer, inner").lines, Lines { outer: true, inner: true });
+    assert_eq!(with("lines", "outer, inner").lines, Lines { outer: true, inner: true, crease: false });
 }
 
 #[test]
@@ -36,4 +36,12 @@ fn a_bad_value_names_its_field_and_changes_nothing() {
     }
     assert!(Style::default().set("rim-threshold", "1.5").is_err());
     assert!(Style::default().set("thickness", "3").is_err());
+}
+
+#[test]
+fn a_preset_is_a_start_for_the_other_fields() {
+    assert_eq!((Style::FIELDS[0], with("preset", "CAD")), ("preset", Style::CAD));
+    let mut style = with("preset", "selection");
+    style.set("color", "black").unwrap();
+    assert_eq!(style, Style { color: Color::BLACK, hidden_color: Some(Color::BLACK), ..Style::SELECTION });
 }

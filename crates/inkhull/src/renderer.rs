@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DMat4, UVec2};
-use inkhull_wgpu::{OutlinePass, Target, TargetError, View, Width};
+use inkhull_wgpu::{OutlinePass, Target, TargetError, View};
 
 use crate::gpu::TextureOptions;
 use crate::outlines::Outlines;
@@ -89,10 +89,7 @@ impl Renderer {
     ) -> Result<(), RenderError> {
         let view = view_of(frame, tile, size_px(target))?;
         self.notice_changes(frame.model)?;
-        let mut style = frame.look.style;
-        if let Some(width_px) = style.width.to_px(frame.pixel_ratio, tile.picture_px.y as f32) {
-            style.width = Width::Pixels(width_px);
-        }
+        let style = frame.look.style.in_px(frame.pixel_ratio, tile.picture_px.y as f32);
 
         let mut encoder =
             self.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("inkhull frame") });

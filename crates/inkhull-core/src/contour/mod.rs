@@ -3,11 +3,13 @@
 //! For an ordinary edge that means one front face and one back face. The rule needs no winding and no closed surface,
 //! so it also covers borders, sheets and edges with many faces.
 
+mod creases;
 mod hierarchy;
 
 use glam::{Vec3A, Vec4};
 
 use crate::topology::{Corner, OddEdge, Topology};
+pub(crate) use creases::Creases;
 pub(crate) use hierarchy::Hierarchy;
 
 /// Faces whose normals differ by more than 30° meet at a blunt edge, and by more than 65° at a sharp one.
@@ -42,6 +44,8 @@ pub enum EdgeKind {
     Concave,
     /// The end of a sheet.
     Border,
+    /// One side of a crease. The contour search finds none.
+    Crease,
 }
 
 impl EdgeKind {
@@ -53,7 +57,7 @@ impl EdgeKind {
 
 /// `eye` is homogeneous, and measured from the topology's origin.
 pub(crate) fn find(topology: &Topology, hierarchy: Option<&Hierarchy>, eye: Vec4, edges: &mut Vec<ContourEdge>) {
-    let search = Search { topology, eye: Vec3A::from_vec4(eye), eye_w: eye.w };
+    let search = Search::new(topology, eye);
     let suspects = match hierarchy {
         Some(hierarchy) => hierarchy
             .suspects(eye)
@@ -83,7 +87,11 @@ struct SeenFace {
     vertices: [u32; 3],
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(topology: &'a Topology, eye: Vec4) -> Self {
+        Self { topology, eye: Vec3A::from_vec4(eye), eye_w: eye.w }
+    }
+
     /// Every caller must get the same answer for a face, even one seen edge-on, or the contour would have gaps.
     fn facing(&self, face: usize) -> (Vec3A, Vec3A, bool) {
         let (point, normal) = self.topology.plane(face);

@@ -6,6 +6,7 @@
 //! that covers most, which adds what the nearest leaves. Nothing needs a stencil buffer, or to read the host's depth.
 
 mod geometry;
+mod pens;
 mod pipeline;
 mod planner;
 mod schedule;

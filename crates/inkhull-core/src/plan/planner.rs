@@ -3,11 +3,12 @@
 use glam::{DMat4, Vec3};
 use slotmap::SlotMap;
 
+use super::pens::{self, Ink};
 use super::schedule::{self, Batches, MeshDraw, MeshRole, StrokeBatch};
 use super::{Cull, FramePlan, Geometry, GeometryKind, Instance, Item, Surface, Uniforms};
-use crate::stroke::{Pen, Stroke, Stroker};
+use crate::stroke::{Pen, PenKind, Stroke, Stroker};
 use crate::view::Screen;
-use crate::{Color, MeshError, Method, OutlineMesh, Style, View};
+use crate::{MeshError, Method, OutlineMesh, Style, View};
 
 slotmap::new_key_type! {
     /// A mesh that was added to a [`Planner`].
@@ -33,9 +34,6 @@ pub enum PlanError {
 const FRAME_IS_PERSPECTIVE: u32 = 1;
 const FRAME_IS_LINEAR: u32 = 2;
 const FRAME_IS_TOP_DOWN: u32 = 4;
-const INK_SKIPS_OWN_GROUP: u32 = 1;
-const INK_SKIPS_OTHERS: u32 = 2;
-const INK_LIES_BEHIND_ALL: u32 = 4;
 
 /// Plans the outlines of one frame after another.
 #[derive(Debug, Default)]
@@ -90,15 +88,15 @@ impl Planner {
         plan.draws.clear();
         let screen = Screen::new(view, surface.depth).ok_or(PlanError::View)?;
         self.strokes.iter_mut().for_each(Vec::clear);
-        let mut inks: Vec<[u32; 4]> = Vec::new();
+        let mut inks: Vec<Ink> = Vec::new();
         let mut mesh_draws = Vec::new();
         let mut masked_groups: Vec<u32> =
-            items.iter().filter(|item| needs_mask(item.style)).map(|item| item.group).collect();
+            items.iter().filter(|item| pens::needs_mask(item.style)).map(|item| item.group).collect();
         crate::sort::sort_by(&mut masked_groups, Ord::cmp);
 
         // Where two inks blend in one pixel, the order of the draws shows; this keeps the host's order out of it.
         let mut items: Vec<&Item> = items.iter().collect();
-        crate::sort::sort_by_key(&mut items, |item| ink_of(item));
+        crate::sort::sort_by_key(&mut items, |item| pens::plain_ink(item));
         for &item in &items {
             let mesh = self.meshes.get_mut(item.mesh).ok_or(PlanError::UnknownMesh)?;
             let style = item.style;
@@ -107,43 +105,46 @@ impl Planner {
             if mesh.topology.faces.is_empty() || !view_from_local.is_finite() {
                 continue;
             }
-            let ink = ink_of(item);
-            if inks.last() != Some(&ink) {
-                inks.push(ink);
-            }
-            let width_px = style.width.to_px(view.pixel_ratio, screen.size_px.y);
-            let pen = Pen {
-                width: width_px.unwrap_or(style.width.amount()),
-                is_in_world_units: width_px.is_none(),
-                ink: inks.len() as u32 - 1,
-                corners_only: matches!(style.method, Method::Hull | Method::Halo),
-            };
-            let mut draw_mesh = |role, cull, amount| {
-                let instance = instance_of(&view_from_local, &pen, amount);
+            let mut draw_mesh = |role, cull, ink, amount, is_in_view_units: bool| {
+                let view_from_mesh_rows = [0, 1, 2].map(|row| view_from_local.row(row).as_vec4().to_array());
+                let instance =
+                    Instance { view_from_mesh_rows, ink, amount, is_in_view_units: is_in_view_units.into(), unused: 0 };
                 mesh_draws.push(MeshDraw { role, cull, mesh: item.mesh, instance });
             };
             if masked_groups.binary_search(&item.group).is_ok() {
-                draw_mesh(MeshRole::Mask, Cull::None, 0.0);
+                draw_mesh(MeshRole::Mask, Cull::None, number_of(pens::plain_ink(item), &mut inks), 0.0, false);
             }
-            let shell_width = width_px.unwrap_or(pen.width * screen.view_scale);
-            match style.method {
-                Method::None => continue,
-                Method::Rim => {
-                    draw_mesh(MeshRole::Rim, Cull::None, style.rim_threshold);
-                    continue;
-                }
-                _ if pen.width <= 0.0 || pen.width.is_nan() => continue,
-                Method::Auto | Method::Contour => {}
-                Method::Halo => draw_mesh(MeshRole::Shell, Cull::None, shell_width),
-                Method::Hull => {
-                    let role = if style.color.is_opaque() { MeshRole::Shell } else { MeshRole::TranslucentHull };
-                    let fronts =
-                        if screen.is_mirrored(&view_from_local) { Cull::Clockwise } else { Cull::CounterClockwise };
-                    draw_mesh(role, fronts, shell_width);
-                }
+            if style.method == Method::Rim {
+                draw_mesh(
+                    MeshRole::Rim,
+                    Cull::None,
+                    number_of(pens::plain_ink(item), &mut inks),
+                    style.rim_threshold,
+                    false,
+                );
             }
-            let strokes = &mut self.strokes[stroke_batch(style, surface) as usize];
-            self.stroker.stroke(mesh, &view_from_local, &screen, pen, strokes);
+            for line in pens::lines_of(item) {
+                let width_px = line.width.to_px(view.pixel_ratio, screen.size_px.y);
+                let width = width_px.unwrap_or(line.width.amount());
+                let pen = Pen {
+                    width,
+                    is_in_world_units: width_px.is_none(),
+                    ink: number_of(line.ink, &mut inks),
+                    kind: line.kind,
+                };
+                if line.kind == PenKind::ShellCorners {
+                    let (role, cull) = shell_of(style, screen.is_mirrored(&view_from_local));
+                    draw_mesh(
+                        role,
+                        cull,
+                        pen.ink,
+                        width_px.unwrap_or(width * screen.view_scale),
+                        pen.is_in_world_units,
+                    );
+                }
+                let strokes = &mut self.strokes[stroke_batch(style, surface) as usize];
+                self.stroker.stroke(mesh, &view_from_local, &screen, pen, strokes);
+            }
         }
 
         plan.uniforms = uniforms_of(view, &screen, surface);
@@ -153,9 +154,22 @@ impl Planner {
     }
 }
 
-/// Whether the style must know which group covers a pixel.
-fn needs_mask(style: &Style) -> bool {
-    style.method != Method::None && (!style.lines.inner || !style.lines.outer || style.hidden_color.is_some())
+/// Items are sorted by ink, so one that is needed again is among the last few.
+fn number_of(ink: Ink, inks: &mut Vec<Ink>) -> u32 {
+    let recent = inks.iter().enumerate().rev().take(4).find(|(_, known)| **known == ink).map(|(index, _)| index);
+    recent.unwrap_or_else(|| {
+        inks.push(ink);
+        inks.len() - 1
+    }) as u32
+}
+
+fn shell_of(style: &Style, is_mirrored: bool) -> (MeshRole, Cull) {
+    let fronts = if is_mirrored { Cull::Clockwise } else { Cull::CounterClockwise };
+    match style.method {
+        Method::Halo => (MeshRole::Shell, Cull::None),
+        _ if style.color.is_opaque() => (MeshRole::Shell, fronts),
+        _ => (MeshRole::TranslucentHull, fronts),
+    }
 }
 
 fn stroke_batch(style: &Style, surface: &Surface) -> StrokeBatch {
@@ -165,24 +179,6 @@ fn stroke_batch(style: &Style, surface: &Surface) -> StrokeBatch {
         StrokeBatch::Direct
     } else {
         StrokeBatch::Opaque
-    }
-}
-
-fn ink_of(Item { style, group, .. }: &Item) -> [u32; 4] {
-    let flags = (u32::from(!style.lines.inner) * INK_SKIPS_OWN_GROUP)
-        | (u32::from(!style.lines.outer) * INK_SKIPS_OTHERS)
-        | (u32::from(style.method == Method::Halo) * INK_LIES_BEHIND_ALL);
-    let hidden_color = style.hidden_color.unwrap_or(Color::TRANSPARENT);
-    [u32::from_le_bytes(style.color.0), u32::from_le_bytes(hidden_color.0), group.wrapping_add(1), flags]
-}
-
-fn instance_of(view_from_local: &DMat4, pen: &Pen, amount: f32) -> Instance {
-    Instance {
-        view_from_mesh_rows: [0, 1, 2].map(|row| view_from_local.row(row).as_vec4().to_array()),
-        ink: pen.ink,
-        amount,
-        is_in_view_units: pen.is_in_world_units.into(),
-        unused: 0,
     }
 }
 

@@ -55,11 +55,27 @@ pub(crate) struct Pen {
     pub width: f32,
     pub is_in_world_units: bool,
     pub ink: u32,
-    /// For a shell, which needs strokes only to round off its hard edges.
-    pub corners_only: bool,
+    pub kind: PenKind,
+}
+
+/// The edges that a pen follows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PenKind {
+    Contour,
+    /// A shell needs strokes only to round off its hard edges.
+    ShellCorners,
+    /// Each side of a crease is a stroke of half the width, which lies on its own face.
+    Crease {
+        angle_deg: f32,
+        with_contour: bool,
+    },
 }
 
 impl Pen {
+    fn draws(&self, edge: &ContourEdge) -> bool {
+        self.kind != PenKind::ShellCorners || edge.kind.is_corner()
+    }
+
     fn width_px(&self, screen: &Screen, nearness: f32) -> f32 {
         (self.width * if self.is_in_world_units { screen.px_per_unit(nearness) } else { 1.0 }).min(MAX_WIDTH_PX)
     }
@@ -114,19 +130,26 @@ impl Stroker {
         mesh: &mut OutlineMesh,
         view_from_local: &DMat4,
         screen: &Screen,
-        pen: Pen,
+        mut pen: Pen,
         strokes: &mut Vec<Stroke>,
     ) {
         let screen_from_local = (screen.screen_from_view * *view_from_local).as_mat4();
         let Some(planes) = clip::planes_that_cut(mesh.bounds, &screen_from_local, screen, &pen) else { return };
-        mesh.find_contour_from_origin(screen.eye_in(view_from_local), &mut self.edges);
+        let eye = screen.eye_in(view_from_local);
+        match pen.kind {
+            PenKind::Contour | PenKind::ShellCorners => mesh.find_contour_from_origin(eye, &mut self.edges),
+            PenKind::Crease { angle_deg, with_contour } => {
+                mesh.find_creases(eye, angle_deg, with_contour, &mut self.edges);
+                pen.width /= 2.0;
+            }
+        }
         if screen.is_mirrored(view_from_local) {
             self.edges.iter_mut().for_each(|edge| edge.ends.reverse());
         }
         let projection = Projection { topology: &mesh.topology, screen, screen_from_local, pen };
         let (points, segments) = (&mut self.points, &mut self.segments);
         self.chainer.for_each_chain(&self.edges, mesh.topology.vertex_count(), |chain| {
-            if pen.corners_only && chain.iter().all(|edge| !edge.kind.is_corner()) {
+            if !chain.iter().any(|edge| pen.draws(edge)) {
                 return;
             }
             clip::for_each_piece(chain, &projection, &planes, points, |piece| {

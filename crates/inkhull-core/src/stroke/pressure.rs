@@ -34,7 +34,7 @@ pub(super) fn measure(segments: &mut [Segment], is_closed: bool, width_px: f32) 
     let gain = |segment: &Segment| {
         let rate = match segment.edge.kind {
             EdgeKind::Concave => -VALLEY_COST,
-            EdgeKind::Sharp | EdgeKind::Border => HARD_GAIN,
+            EdgeKind::Sharp | EdgeKind::Border | EdgeKind::Crease => HARD_GAIN,
             EdgeKind::Smooth | EdgeKind::Blunt => 1.0,
         };
         rate * (1.0 - segment.spur) * segment.length_px / width_px

@@ -11,7 +11,7 @@
 
 use glam::{Vec3A, Vec3Swizzles};
 
-use super::{Projection, Segment, Stroke, pressure, spurs};
+use super::{Pen, PenKind, Projection, Segment, Stroke, pressure, spurs};
 use crate::contour::EdgeKind;
 
 /// The tilt on a curved surface, in depth for each pixel outward.
@@ -29,6 +29,9 @@ const CLOSED_VALLEY_PUSH: f32 = 12.0;
 const BLUNT_SHELL_PUSH: f32 = 1.5;
 /// A border lies this far back, so that a surface which carries on from it hides its line.
 const BORDER_PUSH_PX: f32 = 0.5;
+/// Half a crease follows its face between these tilts, and stays this far above it.
+const CREASE_TILTS: [f32; 2] = [-2.0, 8.0];
+const CREASE_CLEARANCE: f32 = 0.6;
 /// A stroke this thin is not worth a quad.
 const MIN_PRESSURE: f32 = 0.05;
 
@@ -54,22 +57,23 @@ pub(super) fn lay(segments: &mut Vec<Segment>, is_closed: bool, projection: &Pro
     let Projection { screen, pen, .. } = projection;
     let Some(first) = segments.first() else { return };
     let width_px = pen.width_px(screen, first.ends[0].z).max(1.0);
-    if !pen.corners_only {
+    let is_freehand = pen.kind == PenKind::Contour;
+    if is_freehand {
         spurs::mark(segments, is_closed, width_px);
         pressure::measure(segments, is_closed, width_px);
     }
 
     let (first, last) = (segments[0], segments[segments.len() - 1]);
-    let mut start_cap = if is_closed { cap_between(&last, &first, pen.corners_only) } else { 1.0 };
+    let mut start_cap = if is_closed { cap_between(&last, &first, pen) } else { 1.0 };
     for (index, segment) in segments.iter().enumerate() {
         let next = segments.get(index + 1).or(is_closed.then_some(&first));
-        let end_cap = next.map_or(1.0, |next| cap_between(segment, next, pen.corners_only));
+        let end_cap = next.map_or(1.0, |next| cap_between(segment, next, pen));
         let caps = [std::mem::replace(&mut start_cap, end_cap), end_cap];
-        if (pen.corners_only && !segment.edge.kind.is_corner()) || !is_on_screen(segment, projection) {
+        if !pen.draws(&segment.edge) || !is_on_screen(segment, projection) {
             continue;
         }
         let length = segment.length_px / width_px;
-        let pressure_at = |along| if pen.corners_only { 1.0 } else { segment.pressure(along, length) };
+        let pressure_at = |along| if is_freehand { segment.pressure(along, length) } else { 1.0 };
         let is_valley = segment.edge.kind == EdgeKind::Concave;
         let whole = segment.ends;
         let mut push = |ends, pressures, caps, ribbon| strokes.push(stroke(ends, pressures, caps, ribbon, projection));
@@ -96,9 +100,8 @@ pub(super) fn lay(segments: &mut Vec<Segment>, is_closed: bool, projection: &Pro
 
 /// Each of two strokes covers half the wedge outside a left turn; a right turn has none. Where one of them is left
 /// out or lies far back, the other ends round.
-fn cap_between(before: &Segment, after: &Segment, corners_only: bool) -> f32 {
-    let is_odd =
-        |segment: &Segment| segment.edge.kind == EdgeKind::Concave || corners_only && !segment.edge.kind.is_corner();
+fn cap_between(before: &Segment, after: &Segment, pen: &Pen) -> f32 {
+    let is_odd = |segment: &Segment| segment.edge.kind == EdgeKind::Concave || !pen.draws(&segment.edge);
     let cosine = before.direction.dot(after.direction);
     if is_odd(before) != is_odd(after) {
         1.0
@@ -119,10 +122,14 @@ fn ribbon_of(segment: &Segment, width_px: f32, projection: &Projection) -> Ribbo
     if segment.edge.kind == EdgeKind::Smooth {
         return Ribbon { tilt: SMOOTH_TILT, push_px: 0.0, cap_tilts: [-SMOOTH_TILT, SMOOTH_TILT], own_tilt: None };
     }
-    if segment.edge.kind == EdgeKind::Blunt && projection.pen.corners_only {
+    if segment.edge.kind == EdgeKind::Blunt && projection.pen.kind == PenKind::ShellCorners {
         return Ribbon::behind(BLUNT_SHELL_PUSH * width_px);
     }
     let [own, hidden] = face_tilts(segment, projection);
+    if segment.edge.kind == EdgeKind::Crease {
+        let tilt = own.clamp(CREASE_TILTS[0], CREASE_TILTS[1]) + CREASE_CLEARANCE;
+        return Ribbon { tilt, push_px: -CREASE_CLEARANCE, cap_tilts: [-SMOOTH_TILT, MAX_TILT], own_tilt: None };
+    }
     let (tilt, push_px) = match segment.edge.kind {
         EdgeKind::Border => (own.clamp(-MAX_TILT, SMOOTH_TILT) - CLEARANCE_TILT, BORDER_PUSH_PX),
         _ => (followed(hidden) + CLEARANCE_TILT, 0.0),
@@ -173,7 +180,10 @@ fn face_tilts(segment: &Segment, projection: &Projection) -> [f32; 2] {
         // The direction in which the wing leaves the edge, which holds even for a wing behind the camera.
         let wing = projection.homogeneous(wing);
         let leaving = Vec3A::from_vec4(wing) - start * wing.w;
-        let inward = segment.direction.perp_dot(leaving.xy()).max(f32::MIN_POSITIVE);
+        let inward = segment.direction.perp_dot(leaving.xy());
+        // A crease's face may lie on either side; a contour's only seems to, through rounding.
+        let side = if segment.edge.kind == EdgeKind::Crease && inward < 0.0 { -1.0 } else { 1.0 };
+        let inward = side * (side * inward).max(f32::MIN_POSITIVE);
         ((rise * segment.direction.dot(leaving.xy()) - leaving.z) / inward / unit).clamp(-1e3, 1e3)
     });
     [a.min(b), a.max(b)]

@@ -21,6 +21,12 @@ pub struct Style {
     pub color: Color,
     /// Which lines are drawn.
     pub lines: Lines,
+    /// The width of inner lines; `None` is the same as `width`.
+    pub inner_width: Option<Width>,
+    /// The width of creases, which are centred on their edges; `None` is the same as `width`.
+    pub crease_width: Option<Width>,
+    /// An edge is a crease where its faces' normals differ by more than this; from 0 to 180.
+    pub crease_angle_deg: f32,
     /// [`Method::Rim`] inks the surface where view · normal is below this; from 0 to 1.
     pub rim_threshold: f32,
     /// The colour of the outer line where something else covers it; `None` leaves it undrawn.
@@ -29,20 +35,64 @@ pub struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self {
-            method: Method::Auto,
-            width: Width::Pixels(3.0),
-            color: Color::BLACK,
-            lines: Lines { outer: true, inner: true },
-            rim_threshold: 0.3,
-            hidden_color: None,
-        }
+        Self::TOON
     }
 }
 
 impl Style {
-    /// The names that [`Style::set`] takes.
-    pub const FIELDS: &[&str] = &["method", "width", "color", "lines", "rim-threshold", "hidden-color"];
+    /// The default: outer and inner lines of one width.
+    pub const TOON: Self = Self {
+        method: Method::Auto,
+        width: Width::Pixels(3.0),
+        color: Color::BLACK,
+        lines: Lines { outer: true, inner: true, crease: false },
+        inner_width: None,
+        crease_width: None,
+        crease_angle_deg: 40.0,
+        rim_threshold: 0.3,
+        hidden_color: None,
+    };
+
+    /// A technical drawing: a bold outer line, with thin inner lines and creases.
+    pub const CAD: Self = Self {
+        lines: Lines { outer: true, inner: true, crease: true },
+        inner_width: Some(Width::Pixels(1.5)),
+        crease_width: Some(Width::Pixels(1.5)),
+        ..Self::TOON
+    };
+
+    /// An editor's highlight: the outer line only, seen through whatever covers it.
+    pub const SELECTION: Self = Self {
+        color: Color::ORANGE,
+        hidden_color: Some(Color::ORANGE),
+        lines: Lines { outer: true, inner: false, crease: false },
+        ..Self::TOON
+    };
+
+    /// The names that [`Style::set`] takes, in the order to set them: `preset` replaces the whole style.
+    pub const FIELDS: &[&str] = &[
+        "preset",
+        "method",
+        "width",
+        "color",
+        "lines",
+        "inner-width",
+        "crease-width",
+        "crease-angle",
+        "rim-threshold",
+        "hidden-color",
+    ];
+
+    /// The same style with its widths in physical pixels, but for those in world units.
+    pub fn in_px(&self, pixel_ratio: f32, picture_height_px: f32) -> Self {
+        let in_px = |width: Width| width.to_px(pixel_ratio, picture_height_px).map_or(width, Width::Pixels);
+        Self {
+            width: in_px(self.width),
+            inner_width: self.inner_width.map(in_px),
+            crease_width: self.crease_width.map(in_px),
+            ..*self
+        }
+    }
 
     /// Sets one field from text, such as `("width", "0.5%")`.
     ///
@@ -52,9 +102,27 @@ impl Style {
         let error = |expected| StyleError { field: field.to_owned(), value: value.to_owned(), expected };
         let text = value.trim();
         match field {
+            "preset" => {
+                *self = match text.to_ascii_lowercase().as_str() {
+                    "toon" => Self::TOON,
+                    "cad" => Self::CAD,
+                    "selection" => Self::SELECTION,
+                    _ => return Err(error(Expected("toon, cad or selection"))),
+                }
+            }
             "method" => self.method = text.parse().map_err(error)?,
             "width" => self.width = text.parse().map_err(error)?,
-            "color" => self.color = text.parse().map_err(error)?,
+            "color" => {
+                let color = text.parse().map_err(error)?;
+                // A line that is seen through things in its own colour stays so.
+                self.hidden_color = self.hidden_color.map(|hidden| if hidden == self.color { color } else { hidden });
+                self.color = color;
+            }
+            "inner-width" => self.inner_width = Some(text.parse().map_err(error)?),
+            "crease-width" => self.crease_width = Some(text.parse().map_err(error)?),
+            "crease-angle" => {
+                self.crease_angle_deg = number_up_to(text, 180.0, "degrees from 0 to 180").map_err(error)?
+            }
             "lines" => self.lines = text.parse().map_err(error)?,
             "rim-threshold" => self.rim_threshold = number_up_to(text, 1.0, "a number from 0 to 1").map_err(error)?,
             "hidden-color" => self.hidden_color = Some(text.parse().map_err(error)?),
@@ -137,6 +205,8 @@ pub struct Lines {
     pub outer: bool,
     /// Lines where one part of the group passes in front of another.
     pub inner: bool,
+    /// Lines along hard edges.
+    pub crease: bool,
 }
 
 impl FromStr for Lines {
@@ -148,7 +218,8 @@ impl FromStr for Lines {
             match name.trim().to_ascii_lowercase().as_str() {
                 "outer" => lines.outer = true,
                 "inner" => lines.inner = true,
-                _ => return Err(Expected("any of outer and inner, with commas between them")),
+                "crease" => lines.crease = true,
+                _ => return Err(Expected("any of outer, inner and crease, with commas between them")),
             }
         }
         Ok(lines)

@@ -21,6 +21,7 @@ const FRAME_IS_TOP_DOWN = 4u;
 const INK_SKIPS_OWN_GROUP = 1u;
 const INK_SKIPS_OTHERS = 2u;
 const INK_LIES_BEHIND_ALL = 4u;
+const INK_IS_CENTRED = 8u;
 const DATA_WIDTH = 1024u;
 
 @group(0) @binding(0) var<uniform> frame: Frame;

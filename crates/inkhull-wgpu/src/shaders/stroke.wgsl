@@ -98,7 +98,8 @@ fn stroke_coverage(stroke: StrokeFragment, pixel: vec2f) -> f32 {
     if PART == SEAM {
         return select(0.0, saturate(1.0 + outward_px) * min(width_px, 1.0), along_px == nearest_px);
     }
-    let distance_px = length(vec2f(along_px - nearest_px, max(outward_px, 0.0)));
+    let across_px = select(max(outward_px, 0.0), outward_px, (stroke.ids.z & INK_IS_CENTRED) != 0u);
+    let distance_px = length(vec2f(along_px - nearest_px, across_px));
     // The second factor lets a hairline fade out, where the first would stop at half.
     return saturate(width_px + 0.5 - distance_px) * min(2.0 * width_px, 1.0);
 }

@@ -3,6 +3,7 @@
 //! Surfaces are blue and ink is red unless a test says otherwise, so each channel measures one of them.
 
 mod compositing;
+mod creases;
 mod errors;
 mod host;
 mod methods;
