@@ -3,6 +3,7 @@
 mod bench;
 mod corpus;
 mod demo;
+mod pictures;
 mod sample;
 mod setup;
 mod shared;
@@ -26,6 +27,8 @@ enum Task {
     Corpus { folder: PathBuf },
     /// Score the pictures of real models; the folder holds models/, reference/ and tools/
     CheckShared { folder: PathBuf },
+    /// Draw the pictures in the README and the manual again
+    Pictures,
     /// Time the geometry, and whole pictures beside VTK's
     Bench {
         /// OBJ or STL files to time besides the sample
@@ -44,6 +47,7 @@ fn main() -> Result<()> {
         Task::Test => test::run(&sh),
         Task::Corpus { folder } => corpus::run(&sh, &absolute(folder)?),
         Task::CheckShared { folder } => shared::run(&sh, &absolute(folder)?),
+        Task::Pictures => pictures::run(&sh),
         Task::Bench { models } => bench::run(&sh, &models.iter().map(absolute).collect::<Result<Vec<_>, _>>()?),
         Task::Web(options) => web::run(&sh, &options),
     }
