@@ -12,8 +12,8 @@ impl Topology {
     pub fn outline_normals(&self) -> Vec<Vec3> {
         let mut sums = vec![Vec3A::ZERO; self.positions.len()];
         for face in &self.faces {
-            let [a, b, c] = face.map(|vertex| self.local(vertex));
-            let [ab, bc, ca] = [b - a, c - b, a - c].map(Vec3A::normalize_or_zero);
+            let (a, b, c) = (self.local(face[0]), self.local(face[1]), self.local(face[2]));
+            let (ab, bc, ca) = ((b - a).normalize_or_zero(), (c - b).normalize_or_zero(), (a - c).normalize_or_zero());
             let normal = ab.cross(bc).normalize_or_zero();
             let (at_a, at_b) = (rough_acos(-ab.dot(ca)), rough_acos(-ab.dot(bc)));
             for (&vertex, angle_rad) in face.iter().zip([at_a, at_b, std::f32::consts::PI - at_a - at_b]) {

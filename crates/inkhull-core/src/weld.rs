@@ -3,12 +3,16 @@
 //! Points are hashed by the cell of a grid that is much coarser than the tolerance, so nearly all of them need one
 //! probe. Only a point close to a cell's wall also looks next door, which is what plain rounding gets wrong.
 
-use glam::{IVec3, Vec3, Vec3A};
+use glam::{Vec3, Vec3A};
 
 const EMPTY: u32 = u32::MAX;
-const CELL_IN_TOLERANCES: f32 = 64.0;
+const CELL_IN_TOLERANCES: f32 = 128.0;
 /// Keeps round coordinates, such as 0, away from the cells' walls.
 const GRID_SHIFT: f32 = 0.381_966;
+/// Adding this rounds a float to a whole number, and leaves one that is too large for that as good as unchanged.
+const ROUNDER: f32 = 12_582_912.0;
+/// Vertices whose slots are fetched from memory together.
+const BATCH: usize = 64;
 const SCALE_SAMPLES: usize = 255;
 
 /// Which vertices are one.
@@ -42,18 +46,23 @@ impl Weld {
         let mut grid = Grid::new(centre, tolerance, positions.len());
         let mut ids = Vec::with_capacity(positions.len());
         let mut firsts: Vec<u32> = Vec::new();
-        for (index, &position) in positions.iter().enumerate() {
-            let position = Vec3A::from(position);
-            let fresh = firsts.len() as u32;
-            let same = |id: u32| {
-                let first = firsts[id as usize] as usize;
-                (Vec3A::from(positions[first]) - position).abs().cmple(Vec3A::splat(tolerance)).all()
-                    && may_weld(first, index)
-            };
-            let id = if position.is_finite() { grid.find_or_insert(position, fresh, same) } else { fresh };
-            ids.push(id);
-            if id == fresh {
-                firsts.push(index as u32);
+        for batch in positions.chunks(BATCH) {
+            let mut hashes = [0; BATCH];
+            for (hash, &position) in hashes.iter_mut().zip(batch) {
+                *hash = hash_of(grid.in_cells(position.into()));
+            }
+            grid.prefetch(&hashes);
+            for (&position, hash) in batch.iter().zip(hashes) {
+                let (position, index, fresh) = (Vec3A::from(position), ids.len(), firsts.len() as u32);
+                let same = |id: u32| {
+                    let first = firsts[id as usize] as usize;
+                    (Vec3A::from(positions[first]) - position).abs().cmple(Vec3A::splat(tolerance)).all() && may_weld(first, index)
+                };
+                let id = if position.is_finite() { grid.find_or_insert(position, hash, fresh, same) } else { fresh };
+                ids.push(id);
+                if id == fresh {
+                    firsts.push(index as u32);
+                }
             }
         }
         Self { ids, firsts, tolerance, centre }
@@ -89,41 +98,44 @@ struct Grid {
 
 impl Grid {
     fn new(centre: Vec3, tolerance: f32, vertex_count: usize) -> Self {
-        // Unindexed meshes repeat each vertex about six times; the table grows when that guess is wrong.
-        let slots = vec![[0, EMPTY]; (vertex_count / 2).next_power_of_two().max(64)];
-        Self { centre: centre.into(), cells_per_unit: 1.0 / (tolerance * CELL_IN_TOLERANCES), slots, filled: 0 }
+        // Unindexed meshes repeat each vertex about six times, so a large table starts small and grows if it must.
+        let slots = vec![[0, EMPTY]; (vertex_count * 2).min(vertex_count / 4 + (1 << 19)).next_power_of_two().max(64)];
+        let cells_per_unit = (1.0 / (tolerance * CELL_IN_TOLERANCES)).min(1e18);
+        Self { centre: centre.into(), cells_per_unit, slots, filled: 0 }
     }
 
-    fn find_or_insert(&mut self, position: Vec3A, fresh: u32, same: impl Fn(u32) -> bool) -> u32 {
-        const REACH: f32 = 1.0 / CELL_IN_TOLERANCES;
-        let in_cells = (position - self.centre) * self.cells_per_unit + GRID_SHIFT;
-        // Beyond this, floats are further apart than the tolerance and only equal ones weld.
-        let is_stray = in_cells.abs().max_element() > 1e7;
-        let cell_of = |point: Vec3A| point.as_ivec3() - IVec3::from(point.cmplt(Vec3A::ZERO));
-        let own = if is_stray {
-            IVec3::from_array(position.to_array().map(|x| x.to_bits() as i32))
-        } else {
-            cell_of(in_cells)
-        };
-        let free_slot = match self.probe(hash(own), &same) {
+    fn in_cells(&self, position: Vec3A) -> Vec3A {
+        (position - self.centre) * self.cells_per_unit + GRID_SHIFT
+    }
+
+    fn first_slot(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    /// A loop this short has all its cache misses under way at once, where the probes would wait for each in turn.
+    fn prefetch(&self, hashes: &[u32]) {
+        std::hint::black_box(hashes.iter().fold(0, |any, &hash| any | self.slots[self.first_slot(hash)][1]));
+    }
+
+    fn find_or_insert(&mut self, position: Vec3A, hash: u32, fresh: u32, same: impl Fn(u32) -> bool) -> u32 {
+        let free_slot = match self.probe(hash, &same) {
             Ok(id) => return id,
             Err(slot) => slot,
         };
-        if !is_stray {
-            let (low, high) = (cell_of(in_cells - REACH), cell_of(in_cells + REACH));
-            if low != high {
-                let cells = (low.x..=high.x).flat_map(|x| {
-                    (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| IVec3::new(x, y, z)))
-                });
-                if let Some(id) = cells.filter(|&cell| cell != own).find_map(|cell| self.probe(hash(cell), &same).ok())
-                {
+        let in_cells = self.in_cells(position);
+        let off_middle = in_cells - (in_cells + ROUNDER - ROUNDER);
+        let near_walls = off_middle.abs().cmpge(Vec3A::splat(0.5 - 1.0 / CELL_IN_TOLERANCES)).bitmask();
+        if near_walls != 0 {
+            for axes in (1..8).filter(|axes| axes & !near_walls == 0) {
+                let step = Vec3A::from_array([1, 2, 4].map(|axis| f32::from(axes & axis != 0))).copysign(off_middle);
+                if let Ok(id) = self.probe(hash_of(in_cells - off_middle + step), &same) {
                     return id;
                 }
             }
         }
-        self.slots[free_slot] = [hash(own), fresh];
+        self.slots[free_slot] = [hash, fresh];
         self.filled += 1;
-        if self.filled * 2 > self.slots.len() {
+        if self.filled * 8 > self.slots.len() * 5 {
             self.grow();
         }
         fresh
@@ -131,7 +143,7 @@ impl Grid {
 
     /// The first matching id under `hash`, or else the free slot where the search ended.
     fn probe(&self, hash: u32, same: impl Fn(u32) -> bool) -> Result<u32, usize> {
-        let mut slot = ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize;
+        let mut slot = self.first_slot(hash);
         loop {
             let [found, id] = self.slots[slot];
             if id == EMPTY {
@@ -145,7 +157,7 @@ impl Grid {
     }
 
     fn grow(&mut self) {
-        let larger = vec![[0, EMPTY]; self.slots.len() * 4];
+        let larger = vec![[0, EMPTY]; self.slots.len() * 2];
         for entry in std::mem::replace(&mut self.slots, larger).into_iter().filter(|entry| entry[1] != EMPTY) {
             if let Err(slot) = self.probe(entry[0], |_| false) {
                 self.slots[slot] = entry;
@@ -154,8 +166,10 @@ impl Grid {
     }
 }
 
-fn hash(cell: IVec3) -> u32 {
-    let [x, y, z] = cell.to_array().map(|c| u64::from(c as u32));
+/// The hash of the cell whose middle is nearest.
+fn hash_of(in_cells: Vec3A) -> u32 {
+    let cell = in_cells + ROUNDER;
+    let (x, y, z) = (u64::from(cell.x.to_bits()), u64::from(cell.y.to_bits()), u64::from(cell.z.to_bits()));
     let mixed = (x << 32 | y).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ z.wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
     ((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32
 }

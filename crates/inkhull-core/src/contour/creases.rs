@@ -54,7 +54,7 @@ impl Creases {
             let ends = |is_left: bool| if is_left { [to, from] } else { [from, to] };
             let half = |side: usize, is_left| ContourEdge {
                 ends: ends(is_left),
-                wings: [faces[side].vertices[2]; 2],
+                wings: [wings[side].corner; 2],
                 kind: EdgeKind::Crease,
             };
             if first_left != second_left && is_drawn(0) && is_drawn(1) {

@@ -25,8 +25,8 @@ const EDGE_ON_SINE: f32 = 1e-5;
 pub struct ContourEdge {
     /// The start and the end. The mesh lies on the left, as the eye sees it.
     pub ends: [u32; 2],
-    /// The third vertex of each of two faces on the edge; a border has the same one twice.
-    pub wings: [u32; 2],
+    /// Two of the faces on the edge; a border has the same one twice.
+    pub(crate) wings: [Corner; 2],
     /// The shape of the surface there.
     pub kind: EdgeKind,
 }
@@ -49,6 +49,24 @@ pub enum EdgeKind {
 }
 
 impl EdgeKind {
+    /// The shape between two faces that are wound alike, from their unit normals and the second's corner.
+    #[inline]
+    fn between(topology: &Topology, first: Vec3A, second: Vec3A, corner: Corner) -> Self {
+        let [from, to, _] = corner.vertices(&topology.faces);
+        let cosine = first.dot(second);
+        if cosine < -FLAT_COSINE {
+            Self::Border
+        } else if first.cross(second).dot(topology.local(to) - topology.local(from)) > 0.0 {
+            Self::Concave
+        } else if cosine < SHARP_COSINE {
+            Self::Sharp
+        } else if cosine < BLUNT_COSINE {
+            Self::Blunt
+        } else {
+            Self::Smooth
+        }
+    }
+
     /// Whether a shell, with its one normal at each vertex, comes out thin here.
     pub(crate) fn is_corner(self) -> bool {
         matches!(self, Self::Blunt | Self::Sharp)
@@ -58,15 +76,8 @@ impl EdgeKind {
 /// `eye` is homogeneous, and measured from the topology's origin.
 pub(crate) fn find(topology: &Topology, hierarchy: Option<&Hierarchy>, eye: Vec4, edges: &mut Vec<ContourEdge>) {
     let search = Search::new(topology, eye);
-    let suspects = match hierarchy {
-        Some(hierarchy) => hierarchy
-            .suspects(eye)
-            .into_iter()
-            .filter_map(|index| topology.pairs.get(index as usize).copied())
-            .collect(),
-        None => search.scan(),
-    };
     edges.clear();
+    let suspects = hierarchy.map_or_else(|| search.scan(), |hierarchy| hierarchy.find(topology, eye, edges));
     edges.extend(suspects.into_iter().filter_map(|pair| search.ordinary_edge(pair)));
     edges.extend(topology.odd_edges.iter().filter_map(|edge| search.odd_edge(edge)));
 }
@@ -83,8 +94,7 @@ struct SeenFace {
     normal: Vec3A,
     to_eye: Vec3A,
     is_front: bool,
-    /// The edge's start, its end, and the vertex opposite.
-    vertices: [u32; 3],
+    corner: Corner,
 }
 
 impl<'a> Search<'a> {
@@ -93,6 +103,7 @@ impl<'a> Search<'a> {
     }
 
     /// Every caller must get the same answer for a face, even one seen edge-on, or the contour would have gaps.
+    #[inline]
     fn facing(&self, face: usize) -> (Vec3A, Vec3A, bool) {
         let (point, normal) = self.topology.plane(face);
         let to_eye = self.eye - point * self.eye_w;
@@ -101,7 +112,7 @@ impl<'a> Search<'a> {
 
     fn see(&self, corner: Corner) -> SeenFace {
         let (normal, to_eye, is_front) = self.facing(corner.face());
-        SeenFace { normal, to_eye, is_front, vertices: corner.vertices(&self.topology.faces) }
+        SeenFace { normal, to_eye, is_front, corner }
     }
 
     fn scan(&self) -> Vec<[Corner; 2]> {
@@ -112,28 +123,14 @@ impl<'a> Search<'a> {
     fn ordinary_edge(&self, [a, b]: [Corner; 2]) -> Option<ContourEdge> {
         let (a, b) = (self.see(a), self.see(b));
         let (front, back) = if a.is_front { (a, b) } else { (b, a) };
-        let [from, to, wing] = front.vertices;
-        (front.is_front && !back.is_front).then(|| ContourEdge {
-            ends: [from, to],
-            wings: [wing, back.vertices[2]],
-            kind: self.kind_between(&front, &back),
+        (front.is_front && !back.is_front).then(|| {
+            let [from, to, _] = front.corner.vertices(&self.topology.faces);
+            ContourEdge { ends: [from, to], wings: [front.corner, back.corner], kind: self.kind_between(&front, &back) }
         })
     }
 
-    fn kind_between(&self, front: &SeenFace, back: &SeenFace) -> EdgeKind {
-        let cosine = front.normal.normalize().dot(back.normal.normalize());
-        let rise = front.normal.dot(self.topology.local(back.vertices[2]) - self.topology.local(back.vertices[0]));
-        if cosine < -FLAT_COSINE {
-            EdgeKind::Border
-        } else if rise > 0.0 {
-            EdgeKind::Concave
-        } else if cosine < SHARP_COSINE {
-            EdgeKind::Sharp
-        } else if cosine < BLUNT_COSINE {
-            EdgeKind::Blunt
-        } else {
-            EdgeKind::Smooth
-        }
+    fn kind_between(&self, a: &SeenFace, b: &SeenFace) -> EdgeKind {
+        EdgeKind::between(self.topology, a.normal.normalize(), b.normal.normalize(), b.corner)
     }
 
     fn odd_edge(&self, edge: &OddEdge) -> Option<ContourEdge> {
@@ -158,23 +155,19 @@ impl<'a> Search<'a> {
         })?;
 
         let flatness = |other: &SeenFace| face.normal.normalize().dot(other.normal.normalize()).abs();
-        let partner = seen.filter(|(other, ..)| other.vertices != face.vertices).map(|(other, ..)| other);
+        let partner = seen.filter(|(other, ..)| other.corner != face.corner).map(|(other, ..)| other);
         let partner = partner.min_by(|a, b| flatness(a).total_cmp(&flatness(b)));
         let kind = match partner {
             Some(other)
                 if wings.len() == 2 && other.is_front != face.is_front && wings[0].forward != wings[1].forward =>
             {
-                if face.is_front {
-                    self.kind_between(&face, &other)
-                } else {
-                    self.kind_between(&other, &face)
-                }
+                self.kind_between(&face, &other)
             }
             Some(other) if flatness(&other) < FLAT_COSINE => EdgeKind::Sharp,
             _ => EdgeKind::Border,
         };
         let [a, b] = edge.ends;
-        let wings = [face.vertices[2], partner.unwrap_or(face).vertices[2]];
+        let wings = [face.corner, partner.unwrap_or(face).corner];
         Some(ContourEdge { ends: if is_left { [a, b] } else { [b, a] }, wings, kind })
     }
 }

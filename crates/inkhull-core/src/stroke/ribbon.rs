@@ -178,7 +178,7 @@ fn face_tilts(segment: &Segment, projection: &Projection) -> [f32; 2] {
     let rise = (end.z - start.z) / segment.length_px;
     let [a, b] = segment.edge.wings.map(|wing| {
         // The direction in which the wing leaves the edge, which holds even for a wing behind the camera.
-        let wing = projection.homogeneous(wing);
+        let wing = projection.homogeneous(wing.vertices(&projection.topology.faces)[2]);
         let leaving = Vec3A::from_vec4(wing) - start * wing.w;
         let inward = segment.direction.perp_dot(leaving.xy());
         // A crease's face may lie on either side; a contour's only seems to, through rounding.

@@ -13,7 +13,7 @@ const STRETCH: usize = 64;
 const STRAY_SHARE: f32 = 0.005;
 const STRAY_PX: [f32; 2] = [0.02, 0.08];
 /// The same in depth. A hard edge may rest on another surface, so its depth must be right.
-const SMOOTH_DEPTH_SHARE: f32 = 0.5;
+const SMOOTH_DEPTH_SHARE: f32 = 1.5;
 const HARD_DEPTH_PX: f32 = 0.1;
 
 pub(super) fn into_segments(points: &[Point], projection: &Projection, segments: &mut Vec<Segment>) {

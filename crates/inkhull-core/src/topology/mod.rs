@@ -46,8 +46,13 @@ impl Corner {
     }
 
     /// The edge's start, its end, and the vertex opposite.
+    #[inline]
     pub(crate) fn vertices(self, faces: &[[u32; 3]]) -> [u32; 3] {
-        let [a, b, c] = faces[self.face()];
+        self.in_face(faces[self.face()])
+    }
+
+    #[inline]
+    pub(crate) fn in_face(self, [a, b, c]: [u32; 3]) -> [u32; 3] {
         let slot = (self.0 & 3) as usize;
         let ring = [a, b, c, a, b, c];
         [ring[slot], ring[slot + 1], ring[slot + 2]]
@@ -129,11 +134,13 @@ impl Topology {
         self.positions[vertex as usize] + self.origin
     }
 
+    #[inline]
     pub(crate) fn local(&self, vertex: u32) -> Vec3A {
         self.positions[vertex as usize].into()
     }
 
     /// A point on a face, and a normal as long as twice its area.
+    #[inline]
     pub(crate) fn plane(&self, face: usize) -> (Vec3A, Vec3A) {
         let [a, b, c] = self.faces[face];
         let point = self.local(a);
@@ -154,8 +161,9 @@ impl Topology {
         // A face that is flat at rest may open when the mesh deforms.
         let min_height = if mesh.weld_keys.is_some() { 0.0 } else { self.weld.tolerance };
         self.faces.reserve(mesh.triangles.len());
-        for (triangle, two_sided) in mesh.triangles.iter().zip(two_sided) {
-            let [a, b, c] = triangle.map(|vertex| self.weld.ids[vertex as usize]);
+        self.two_sided.reserve(mesh.triangles.len());
+        for (&[a, b, c], two_sided) in mesh.triangles.iter().zip(two_sided) {
+            let (a, b, c) = (self.weld.ids[a as usize], self.weld.ids[b as usize], self.weld.ids[c as usize]);
             let (ab, ac) = (self.local(b) - self.local(a), self.local(c) - self.local(a));
             let size = ab.abs().max(ac.abs()).max_element();
             let height = ab.cross(ac).abs().max_element() / size;

@@ -33,19 +33,24 @@ pub(super) fn turn_outward(topology: &mut Topology, pairing: &Pairing) -> bool {
     for corner in rim {
         pieces[label(corner.face()).0].is_open = true;
     }
-    for (face, vertices) in topology.faces.iter().enumerate() {
-        let (piece, differs) = label(face);
-        pieces[piece].count(vertices.map(|vertex| topology.local(vertex)), differs);
+    // Each piece is measured from its middle. One closed piece has the same volume from anywhere.
+    if pieces.iter().any(|piece| piece.is_open) || piece_count > 1 {
+        for (face, vertices) in topology.faces.iter().enumerate() {
+            let (piece, differs) = label(face);
+            pieces[piece].count(topology.local(vertices[0]), differs);
+        }
+        pieces.iter_mut().for_each(|piece| piece.middle /= piece.faces as f32);
     }
     for face in 0..topology.faces.len() {
         let (piece, differs) = label(face);
         pieces[piece].measure(topology.plane(face), differs);
     }
+    let looks_inward: Vec<bool> = pieces.iter().map(Piece::root_looks_inward).collect();
 
     let mut any_turned = false;
     for (face, vertices) in topology.faces.iter_mut().enumerate() {
         let (piece, differs) = label(face);
-        if topology.two_sided[face] && differs != pieces[piece].root_looks_inward() {
+        if topology.two_sided[face] && differs != looks_inward[piece] {
             vertices.swap(1, 2);
             any_turned = true;
         }
@@ -59,20 +64,20 @@ struct Piece {
     is_open: bool,
     faces: u32,
     faces_that_differ: u32,
-    corner_sum: Vec3A,
+    middle: Vec3A,
     volume: f64,
     unsigned_volume: f64,
 }
 
 impl Piece {
-    fn count(&mut self, [a, b, c]: [Vec3A; 3], differs: bool) {
+    fn count(&mut self, point: Vec3A, differs: bool) {
         self.faces += 1;
         self.faces_that_differ += u32::from(differs);
-        self.corner_sum += a + b + c;
+        self.middle += point;
     }
 
     fn measure(&mut self, (point, normal): (Vec3A, Vec3A), differs: bool) {
-        let from_middle = point - self.corner_sum / (3.0 * self.faces as f32);
+        let from_middle = point - self.middle;
         let volume = f64::from(normal.dot(from_middle));
         self.volume += if differs { -volume } else { volume };
         // The second term keeps the rounding errors of a flat piece from looking like a verdict.

@@ -59,7 +59,11 @@ impl Pairing {
     /// Keeps one of each set of faces on the same three vertices. Returns whether any went.
     pub fn remove_doubles(&self, topology: &mut Topology) -> bool {
         let Topology { faces, two_sided, .. } = topology;
-        let opposite = |corner: &Corner| corner.vertices(faces)[2];
+        // Faces on one edge share two vertices, so their sums tell the third ones apart.
+        let opposite = |corner: &Corner| {
+            let [a, b, c] = faces[corner.face()];
+            a + b + c
+        };
         let pairs = self.agreeing.iter().chain(&self.opposed);
         let mut twins: Vec<[Corner; 2]> = pairs.filter(|[a, b]| opposite(a) == opposite(b)).copied().collect();
         for corners in &self.crowded {
