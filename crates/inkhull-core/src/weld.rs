@@ -56,7 +56,8 @@ impl Weld {
                 let (position, index, fresh) = (Vec3A::from(position), ids.len(), firsts.len() as u32);
                 let same = |id: u32| {
                     let first = firsts[id as usize] as usize;
-                    (Vec3A::from(positions[first]) - position).abs().cmple(Vec3A::splat(tolerance)).all() && may_weld(first, index)
+                    (Vec3A::from(positions[first]) - position).abs().cmple(Vec3A::splat(tolerance)).all()
+                        && may_weld(first, index)
                 };
                 let id = if position.is_finite() { grid.find_or_insert(position, hash, fresh, same) } else { fresh };
                 ids.push(id);

@@ -13,8 +13,10 @@ use super::{ContourEdge, EdgeKind};
 use crate::topology::{Corner, Topology};
 
 const LANES: usize = 8;
-/// More than a dot product of rounded values can be off by: 1.5 for each of four terms.
-const DOUBT: i16 = 8;
+/// More than a dot product can be off by: 2 for its four truncated terms, and 1.7 for the rounding of their factors.
+const DOUBT: i16 = 4;
+/// A box's test adds two of them, and stands for a third.
+const BOX_DOUBT: i16 = 3 * DOUBT;
 
 type Plane = [i16; 4];
 
@@ -26,7 +28,8 @@ impl Planes {
     #[inline]
     fn dot(&self, eye: &[i16x8; 4]) -> i16x8 {
         let term = |i: usize| self.0[i].mul_keep_high(eye[i]);
-        (term(0) + term(1)).saturating_add(term(2) + term(3))
+        // Each term is rounded down, by a half on average.
+        (term(0) + term(1)).saturating_add(term(2) + term(3)).saturating_add(i16x8::splat(2))
     }
 }
 
@@ -35,13 +38,21 @@ impl Planes {
 #[repr(align(64))]
 struct Block([Planes; 2]);
 
+/// An edge's ends, as its first face runs, and its kind: all that most edges need, for one cache miss.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed)]
+struct Link {
+    ends: [u32; 2],
+    kind: EdgeKind,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Hierarchy {
     centre: Vec3A,
     radius: f32,
     /// In the order of the topology's pairs.
     edges: Vec<Block>,
-    kinds: Vec<EdgeKind>,
+    links: Vec<Link>,
     /// The root first. Box `i` of one level bounds block `i` of the next.
     levels: Vec<Vec<Block>>,
 }
@@ -50,23 +61,28 @@ impl Hierarchy {
     /// Reorders the topology's pairs, so that edges with like planes sit together.
     pub fn new(topology: &mut Topology, [low, high]: [Vec3A; 2]) -> Self {
         let (centre, radius) = ((low + high) / 2.0, (high - low).length() / 2.0);
-        let normals: Vec<Vec3A> = (0..topology.faces.len()).map(|face| topology.plane(face).1.normalize_or_zero()).collect();
-        let plane_of = |(normal, face): (&Vec3A, &[u32; 3])| normal.extend(normal.dot(centre - topology.local(face[0])) / radius);
-        let planes_and_places = normals.iter().zip(&topology.faces).map(plane_of).map(|plane| (round(plane), place_on_curve(plane)));
+        let normals: Vec<Vec3A> =
+            (0..topology.faces.len()).map(|face| topology.plane(face).1.normalize_or_zero()).collect();
+        let plane_of =
+            |(normal, face): (&Vec3A, &[u32; 3])| normal.extend(normal.dot(centre - topology.local(face[0])) / radius);
+        let planes_and_places =
+            normals.iter().zip(&topology.faces).map(plane_of).map(|plane| (round(plane), place_on_curve(plane)));
         let (planes, places): (Vec<Plane>, Vec<u32>) = planes_and_places.unzip();
 
         // Sharp edges go apart from gentle ones, whose boxes they would swell.
-        let (mut kinds, mut order) = (Vec::with_capacity(topology.pairs.len()), Vec::with_capacity(topology.pairs.len()));
+        let (mut links, mut order) =
+            (Vec::with_capacity(topology.pairs.len()), Vec::with_capacity(topology.pairs.len()));
         for (&[a, b], index) in topology.pairs.iter().zip(0u64..) {
             let (first, second) = (normals[a.face()], normals[b.face()]);
             let bend = (first - second).abs().max_element();
             let class = u32::from(bend > 0.04) + u32::from(bend > 0.15) + u32::from(bend > 0.5);
-            kinds.push(EdgeKind::between(topology, first, second, b));
+            let [from, to, _] = a.vertices(&topology.faces);
+            links.push(Link { ends: [from, to], kind: EdgeKind::between(topology, first, second, b) });
             order.push(u64::from(class << 30 | places[a.face()]) << 32 | index);
         }
         order.sort_unstable();
         topology.pairs = order.iter().map(|&keyed| topology.pairs[keyed as u32 as usize]).collect();
-        let kinds = order.iter().map(|&keyed| kinds[keyed as u32 as usize]).collect();
+        let links = order.iter().map(|&keyed| links[keyed as u32 as usize]).collect();
 
         let planes_of = |[a, b]: &[Corner; 2]| [planes[a.face()], planes[b.face()]];
         let edges: Vec<Block> = topology.pairs.chunks(LANES).map(|pairs| block_of(pairs, planes_of)).collect();
@@ -76,50 +92,52 @@ impl Hierarchy {
             levels.insert(0, boxes.chunks(LANES).map(|boxes| block_of(boxes, centre_and_half)).collect());
             boxes = boxes.chunks(LANES).map(|boxes| bounds_of(&block_of(boxes, |&corners| corners))).collect();
         }
-        Self { centre, radius, edges, kinds, levels }
+        Self { centre, radius, edges, links, levels }
     }
 
     /// Appends the pairs that are surely on the contour to `edges`, and returns those in doubt.
     pub fn find(&self, topology: &Topology, eye: Vec4, edges: &mut Vec<ContourEdge>) -> Vec<[Corner; 2]> {
         let scaled = ((Vec3A::from_vec4(eye) - self.centre * eye.w) / self.radius).extend(eye.w);
-        let eye = round((scaled / scaled.abs().max_element()).normalize_or_zero()).map(i16x8::splat);
+        let eye = round(scaled / scaled.abs().max_element()).map(i16x8::splat);
         let eye_size = eye.map(i16x8::abs);
         let doubt = i16x8::splat(DOUBT);
         let mut open = vec![0];
         for level in &self.levels {
             open = children(&open, level, |Block([centres, halves])| {
-                centres.dot(&eye).abs() - doubt - doubt - halves.dot(&eye_size).min(i16x8::splat(i16::MAX - 2 * DOUBT))
+                (centres.dot(&eye).abs() - i16x8::splat(BOX_DOUBT)).saturating_sub(halves.dot(&eye_size))
             });
         }
         open.retain(|&block| (block as usize) < self.edges.len());
 
-        // For each block, the lanes whose first face is surely the front one, those whose second is, and the unsure.
+        // For each block, the lanes that are surely on the contour, those in doubt, and those whose second face is front.
         let lanes_of = |&block: &u32| {
             let Block([first, second]) = &self.edges[block as usize];
             let (first, second) = (first.dot(&eye), second.dot(&eye));
-            let unsure = first.abs().min(second.abs()) - doubt - i16x8::ONE;
-            [(doubt - first).max(second + doubt).to_bitmask(), (doubt - second).max(first + doubt).to_bitmask(), unsure.to_bitmask()]
+            let exist = (1 << (topology.pairs.len() - block as usize * LANES).min(LANES)) - 1;
+            let in_doubt = (first.abs().min(second.abs()) - doubt).to_bitmask();
+            [(first ^ second).to_bitmask() & !in_doubt & exist, in_doubt & exist, first.to_bitmask()]
         };
         let masks: Vec<[u32; 3]> = open.iter().map(lanes_of).collect();
-        let mut found = [(); 3].map(|()| Vec::with_capacity(open.len()));
-        for (&block, masks) in open.iter().zip(masks) {
-            found.iter_mut().zip(masks).for_each(|(found, mask)| push_lanes(found, block, mask));
+        let (mut sure, mut doubtful) = (Vec::with_capacity(open.len() * 2), Vec::with_capacity(open.len()));
+        for (&block, [on_contour, in_doubt, second_is_front]) in open.iter().zip(masks) {
+            let first = block * LANES as u32;
+            sure.extend(lanes(on_contour).map(|lane| (first + lane, second_is_front >> lane & 1)));
+            doubtful.extend(lanes(in_doubt).map(|lane| first + lane));
         }
-        found.iter_mut().for_each(|found| found.retain(|&index| (index as usize) < topology.pairs.len()));
 
-        let first_new = edges.len();
-        for (front, found) in found[..2].iter().enumerate() {
-            edges.extend(found.iter().map(|&index| {
-                let pair = topology.pairs[index as usize];
-                ContourEdge { ends: [0; 2], wings: [pair[front], pair[1 - front]], kind: self.kinds[index as usize] }
-            }));
-        }
-        let faces: Vec<[u32; 3]> = edges[first_new..].iter().map(|edge| topology.faces[edge.wings[0].face()]).collect();
-        for (edge, face) in edges[first_new..].iter_mut().zip(faces) {
-            let [from, to, _] = edge.wings[0].in_face(face);
-            edge.ends = [from, to];
-        }
-        found[2].iter().map(|&index| topology.pairs[index as usize]).collect()
+        let links: Vec<Link> = sure.iter().map(|&(index, _)| self.links[index as usize]).collect();
+        edges.extend(sure.into_iter().zip(links).map(|((index, front), Link { ends, kind })| {
+            let is_hard = !matches!(kind, EdgeKind::Smooth | EdgeKind::Concave);
+            let wings = if is_hard { topology.pairs[index as usize] } else { Default::default() };
+            ContourEdge { ends: [ends[front as usize & 1], ends[!front as usize & 1]], wings, kind }
+        }));
+        let doubtful: Vec<[Corner; 2]> = doubtful.into_iter().map(|index| topology.pairs[index as usize]).collect();
+        // Fetches what the exact test will read.
+        let faces: Vec<[u32; 3]> = doubtful.as_flattened().iter().map(|corner| topology.faces[corner.face()]).collect();
+        std::hint::black_box(
+            faces.as_flattened().iter().fold(0, |any, &vertex| any | topology.positions[vertex as usize].y.to_bits()),
+        );
+        doubtful
     }
 }
 
@@ -128,16 +146,19 @@ fn children(open: &[u32], blocks: &[Block], clearance: impl Fn(&Block) -> i16x8)
     let lanes_of = |&index: &u32| blocks.get(index as usize).map_or(0, |block| clearance(block).to_bitmask());
     let masks: Vec<u32> = open.iter().map(lanes_of).collect();
     let mut found = Vec::with_capacity(open.len() * 3);
-    open.iter().zip(masks).for_each(|(&block, mask)| push_lanes(&mut found, block, mask));
+    for (&block, mask) in open.iter().zip(masks) {
+        found.extend(lanes(mask).map(|lane| block * LANES as u32 + lane));
+    }
     found
 }
 
 #[inline]
-fn push_lanes(found: &mut Vec<u32>, block: u32, mut mask: u32) {
-    while mask != 0 {
-        found.push(block * LANES as u32 + mask.trailing_zeros());
-        mask &= mask - 1;
-    }
+fn lanes(mut mask: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then_some(mask.trailing_zeros());
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
 }
 
 /// Fills the spare lanes of a last, short block with its first item.

@@ -21,11 +21,11 @@ const FLAT_COSINE: f32 = 0.9998;
 const EDGE_ON_SINE: f32 = 1e-5;
 
 /// An edge on the contour. Vertices are welded ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct ContourEdge {
     /// The start and the end. The mesh lies on the left, as the eye sees it.
     pub ends: [u32; 2],
-    /// Two of the faces on the edge; a border has the same one twice.
+    /// Two of the faces on the edge; a border has the same one twice. Smooth and concave edges may lack them.
     pub(crate) wings: [Corner; 2],
     /// The shape of the surface there.
     pub kind: EdgeKind,

@@ -48,14 +48,18 @@ impl Corner {
     /// The edge's start, its end, and the vertex opposite.
     #[inline]
     pub(crate) fn vertices(self, faces: &[[u32; 3]]) -> [u32; 3] {
-        self.in_face(faces[self.face()])
-    }
-
-    #[inline]
-    pub(crate) fn in_face(self, [a, b, c]: [u32; 3]) -> [u32; 3] {
-        let slot = (self.0 & 3) as usize;
-        let ring = [a, b, c, a, b, c];
-        [ring[slot], ring[slot + 1], ring[slot + 2]]
+        let [a, b, c] = faces[self.face()];
+        let slot = self.0 & 3;
+        let pick = |first, second, third| {
+            if slot == 0 {
+                first
+            } else if slot == 1 {
+                second
+            } else {
+                third
+            }
+        };
+        [pick(a, b, c), pick(b, c, a), pick(c, a, b)]
     }
 }
 

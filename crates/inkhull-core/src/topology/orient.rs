@@ -41,12 +41,17 @@ pub(super) fn turn_outward(topology: &mut Topology, pairing: &Pairing) -> bool {
         }
         pieces.iter_mut().for_each(|piece| piece.middle /= piece.faces as f32);
     }
-    for face in 0..topology.faces.len() {
+    let mut face = 0;
+    for run in labels.chunk_by(|a, b| a == b) {
         let (piece, differs) = label(face);
-        pieces[piece].measure(topology.plane(face), differs);
+        pieces[piece].measure((face..face + run.len()).map(|face| topology.plane(face)), differs);
+        face += run.len();
     }
     let looks_inward: Vec<bool> = pieces.iter().map(Piece::root_looks_inward).collect();
 
+    if pairing.opposed.is_empty() && !looks_inward.contains(&true) {
+        return false;
+    }
     let mut any_turned = false;
     for (face, vertices) in topology.faces.iter_mut().enumerate() {
         let (piece, differs) = label(face);
@@ -76,13 +81,19 @@ impl Piece {
         self.middle += point;
     }
 
-    fn measure(&mut self, (point, normal): (Vec3A, Vec3A), differs: bool) {
-        let from_middle = point - self.middle;
-        let volume = f64::from(normal.dot(from_middle));
+    fn measure(&mut self, planes: impl Iterator<Item = (Vec3A, Vec3A)>, differs: bool) {
+        let (mut volume, mut unsigned_volume) = (0.0, 0.0);
+        for (point, normal) in planes {
+            let cone = f64::from(normal.dot(point - self.middle));
+            volume += cone;
+            if self.is_open {
+                // The second term keeps the rounding errors of a flat piece from looking like a verdict.
+                unsigned_volume += cone.abs()
+                    + 1e-2 * f64::from(normal.abs().max_element() * (point - self.middle).abs().max_element());
+            }
+        }
         self.volume += if differs { -volume } else { volume };
-        // The second term keeps the rounding errors of a flat piece from looking like a verdict.
-        self.unsigned_volume +=
-            volume.abs() + 1e-2 * f64::from(normal.abs().max_element() * from_middle.abs().max_element());
+        self.unsigned_volume += unsigned_volume;
     }
 
     fn root_looks_inward(&self) -> bool {
@@ -111,6 +122,9 @@ impl Forest {
     }
 
     fn join(&mut self, a: usize, b: usize, opposed: bool) {
+        if self.0[a] >> 1 == self.0[b] >> 1 {
+            return;
+        }
         let ((root_a, a_differs), (root_b, b_differs)) = (self.root(a), self.root(b));
         if root_a != root_b {
             self.0[root_a.max(root_b)] = (root_a.min(root_b) as u32) << 1 | u32::from(a_differs ^ b_differs ^ opposed);

@@ -27,22 +27,26 @@ impl Pairing {
         for cursor in &mut cursors {
             total += std::mem::replace(cursor, total);
         }
-        // From the top: the higher vertex, whether the edge runs upward, the corner.
-        let mut entries = vec![0u64; total as usize];
+        let mut corners = vec![Corner::default(); total as usize];
         for (face, vertices) in topology.faces.iter().enumerate() {
             for (slot, (from, to)) in edges_of(vertices).into_iter().enumerate() {
                 let cursor = &mut cursors[from.min(to) as usize];
-                entries[*cursor as usize] =
-                    u64::from(from.max(to)) << 33 | u64::from(from < to) << 32 | u64::from(Corner::new(face, slot).0);
+                corners[*cursor as usize] = Corner::new(face, slot);
                 *cursor += 1;
             }
         }
 
-        let mut pairing = Self { agreeing: Vec::with_capacity(entries.len() / 2), ..Self::default() };
+        let mut pairing = Self { agreeing: Vec::with_capacity(corners.len() / 2), ..Self::default() };
+        // From the top: the higher vertex, whether the edge runs upward, the corner.
+        let entry = |corner: &Corner| {
+            let [from, to, _] = corner.vertices(&topology.faces);
+            u64::from(from.max(to)) << 33 | u64::from(from < to) << 32 | u64::from(corner.0)
+        };
         let corner = |entry: u64| Corner(entry as u32);
-        let mut start = 0;
+        let (mut start, mut bucket) = (0, Vec::new());
         for end in cursors {
-            let bucket = &mut entries[std::mem::replace(&mut start, end as usize)..end as usize];
+            bucket.clear();
+            bucket.extend(corners[std::mem::replace(&mut start, end as usize)..end as usize].iter().map(entry));
             bucket.sort_unstable();
             for edge in bucket.chunk_by(|a, b| a >> 33 == b >> 33) {
                 match *edge {
