@@ -163,6 +163,24 @@ fn colours_come_out_as_given() {
 }
 
 #[test]
+fn no_line_goes_round_the_unseen_card_of_a_cut_out() {
+    let folder = Folder::new();
+    let corners = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1";
+    folder.write("leaf.obj", format!("mtllib leaf.mtl\nusemtl leaf\n{corners}\nf 1/1 2/2 3/3 4/4"));
+    folder.write("leaf.mtl", "newmtl leaf\nmap_Kd leaf.png\nmap_d leaf.png");
+    for (radius_px, corner_alpha) in [(12, 0), (99, 255)] {
+        let alpha = |x: u32, y: u32| {
+            if x.abs_diff(16).pow(2) + y.abs_diff(16).pow(2) < radius_px * radius_px { 255 } else { 0 }
+        };
+        RgbaImage::from_fn(32, 32, |x, y| image::Rgba([0, 200, 0, alpha(x, y)]))
+            .save(folder.0.path().join("leaf.png"))
+            .unwrap();
+        let picture = folder.render("leaf.obj --view front --width 10");
+        assert_eq!([picture[(100, 100)][3], picture[(16, 16)][3]], [255, corner_alpha]);
+    }
+}
+
+#[test]
 fn a_picture_drawn_in_tiles_has_no_seam() {
     let folder = Folder::new();
     let camera = "cube.obj --eye 4,3,6 --target 0,0,0 --width 5%";

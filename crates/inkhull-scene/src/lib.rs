@@ -4,6 +4,7 @@ mod bounds;
 mod build;
 mod camera;
 mod clip;
+mod cut_out;
 mod disk;
 mod error;
 mod formats;

@@ -29,8 +29,12 @@ impl StyleBuilder {
     /// Errors name the option as it was written.
     pub(crate) fn build(&self) -> Result<Style, JsError> {
         let mut style = Style::default();
-        for (name, value) in &self.options {
-            let field = Style::FIELDS.iter().copied().find(|field| camel_case(field).eq(name.bytes()));
+        let field_of = |name: &str| Style::FIELDS.iter().copied().find(|field| camel_case(field).eq(name.bytes()));
+        // In the core's order, whatever the caller's; names that are no field come last, to be refused.
+        let fields = Style::FIELDS.iter().copied().map(Some).chain([None]);
+        let in_order = fields.flat_map(|field| self.options.iter().filter(move |(name, _)| field_of(name) == field));
+        for (name, value) in in_order {
+            let field = field_of(name);
             // The error's own text would bring Unicode's tables with it, to escape the value.
             let message = |expected| [name, " cannot be \"", value, "\": expected ", expected].concat();
             style.set(field.unwrap_or(name), value).map_err(|error| JsError::new(&message(error.expected.0)))?;

@@ -1,6 +1,5 @@
 //! A scene in one pose.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use inkhull_core::{MeshData, MeshError, Topology};
@@ -96,13 +95,6 @@ impl Model {
         };
         self.scene.meshes.iter().map(faults_of).collect()
     }
-}
-
-/// The runs of a mesh's triangles whose backs are not drawn.
-pub(crate) fn one_sided_runs(scene: &Scene, mesh: &Mesh) -> Vec<Range<u32>> {
-    let is_one_sided = |material: usize| !scene.materials[material].double_sided;
-    let primitives = mesh.primitives.iter().filter(|primitive| primitive.material.is_some_and(is_one_sided));
-    primitives.map(|primitive| primitive.triangles.clone()).collect()
 }
 
 /// Names the vertices that a placement draws: all rigid placements of a mesh share them, and a deformed one has its own.

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 
-use inkhull_scene::{Placement, Scene};
+use inkhull_scene::{Mesh, Placement, Scene};
 use inkhull_wgpu::{Item, MeshData, MeshId, Method, OutlineMesh, OutlinePass, PassError, Style};
 
-use crate::model::{Shape, one_sided_runs};
+use crate::model::Shape;
 use crate::{Model, RenderError};
 
 #[derive(Debug)]
@@ -54,10 +55,11 @@ impl Outlines {
             Entry::Vacant(entry) => {
                 let mesh = &scene.meshes[placement.mesh];
                 let weld_keys = shape.deformed_by_node.and_then(|_| mesh.weld_keys());
+                let (triangles, one_sided) = solid_triangles(scene, mesh);
                 let id = self.pass.add_mesh(OutlineMesh::new(&MeshData {
                     positions: &mesh.positions,
-                    triangles: &mesh.triangles,
-                    one_sided: &one_sided_runs(scene, mesh),
+                    triangles: &triangles,
+                    one_sided: &one_sided,
                     normals: Some(&mesh.normals),
                     weld_keys: weld_keys.as_deref(),
                 })?);
@@ -71,4 +73,19 @@ impl Outlines {
         }
         Ok(*id)
     }
+}
+
+/// The triangles that show as they are, and the runs of them whose backs are not drawn. A line round the cards of a
+/// cut-out would trace nothing that can be seen.
+fn solid_triangles(scene: &Scene, mesh: &Mesh) -> (Vec<[u32; 3]>, Vec<Range<u32>>) {
+    let (mut triangles, mut one_sided) = (Vec::new(), Vec::new());
+    for primitive in mesh.primitives.iter().filter(|primitive| !scene.is_cut_out(mesh, primitive)) {
+        let start = triangles.len() as u32;
+        triangles
+            .extend_from_slice(&mesh.triangles[primitive.triangles.start as usize..primitive.triangles.end as usize]);
+        if primitive.material.is_some_and(|material| !scene.materials[material].double_sided) {
+            one_sided.push(start..triangles.len() as u32);
+        }
+    }
+    (triangles, one_sided)
 }
