@@ -20,7 +20,7 @@ pub use glam;
 pub use mesh::{MAX_TRIANGLES, MeshData, MeshError, OutlineMesh};
 pub use plan::{FramePlan, Item, MeshId, PlanError, Planner};
 pub use pose::{Skinning, add_morph, key_by_morph, key_by_skin};
-pub use style::{Color, Expected, Lines, Method, Style, StyleError, Width};
+pub use style::{Color, Expected, Lines, Method, Style, StyleError, Width, parse_number};
 pub use topology::Topology;
 pub use view::{DepthRange, View};
 pub use weld::Weld;

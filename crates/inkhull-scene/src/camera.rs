@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use glam::dcamera::rh::{proj::directx, view};
 use glam::{DMat3, DMat4, DVec2, DVec3};
-use inkhull_core::{Expected, Width};
+use inkhull_core::{Expected, Width, parse_number};
 
 use crate::{Bounds, Placement, Scene, UpAxis};
 
@@ -90,8 +90,8 @@ impl FromStr for Direction {
     fn from_str(text: &str) -> Result<Self, Expected> {
         let angles = |text: &str| {
             let (azimuth, elevation) = text.split_once(',')?;
-            let (azimuth, elevation) = (azimuth.trim().parse::<f64>().ok()?, elevation.trim().parse::<f64>().ok()?);
-            (azimuth.is_finite() && elevation.abs() <= 90.0).then_some((azimuth, elevation))
+            let (azimuth, elevation) = (parse_number(azimuth.trim())?, parse_number(elevation.trim())?);
+            (elevation.abs() <= 90.0).then_some((azimuth, elevation))
         };
         let (azimuth_deg, elevation_deg) = match text.trim().to_ascii_lowercase().as_str() {
             "iso" => (45.0, 0.5_f64.sqrt().atan().to_degrees()),

@@ -8,6 +8,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use color::Color;
+pub use number::parse_number;
 pub use width::Width;
 
 /// How one object is outlined.

@@ -1,11 +1,15 @@
 //! Decimal numbers. The standard parser rounds the last bit rightly, with tables that add 13 KB to a download.
 
-/// A finite number such as `3`, `-.5` or `1e-3`.
 pub(super) fn parse(text: &str) -> Option<f32> {
+    parse_number(text).map(|number| number as f32).filter(|number| number.is_finite())
+}
+
+/// A finite number such as `3`, `-.5` or `1e-3`, to within a few units of its last bit.
+pub fn parse_number(text: &str) -> Option<f64> {
     let mut parts = text.as_bytes().splitn(2, |byte| byte.eq_ignore_ascii_case(&b'e'));
     let number = decimal(parts.next()?)?;
     let exponent = parts.next().map_or(Some(0.0), |text| decimal(text).filter(|_| !text.contains(&b'.')))?;
-    Some((number * 10_f64.powi(exponent as i32)) as f32).filter(|number| number.is_finite())
+    Some(number * 10_f64.powi(exponent as i32)).filter(|number| number.is_finite())
 }
 
 fn decimal(text: &[u8]) -> Option<f64> {
