@@ -16,6 +16,7 @@ pub use screen::{Screen, ScreenError};
 
 /// A stall, such as a hidden window, counts as no more than this.
 const MAX_STEP_S: f64 = 1.0;
+const FIRST_CLIP: &str = "0";
 
 /// Everything about a live view that is chosen, not dragged.
 #[derive(Clone, Debug)]
@@ -124,8 +125,10 @@ impl LiveView {
         self.has_spun |= *is_spinning;
 
         let keeps_time = pose.clip == old.pose.clip && pose.time_s == old.pose.time_s;
+        let stood_in = old.pose.clip.is_none() && self.pose.clip.is_some();
+        let needs_clip = stood_in || *is_playing && self.has_played;
         let pose = PoseOptions {
-            clip: pose.clip.clone().or_else(|| self.has_played.then(|| "0".to_owned())),
+            clip: pose.clip.clone().or_else(|| needs_clip.then(|| FIRST_CLIP.to_owned())),
             time_s: if keeps_time { self.pose.time_s } else { pose.time_s },
             ..pose.clone()
         };
@@ -158,11 +161,12 @@ impl LiveView {
         self.pose.time_s
     }
 
-    /// Sets the time in the clip, and leaves the framing as it is. A time that is not finite is ignored.
+    /// Sets the time in the clip, or else in the first, and leaves the framing. A time that is not finite is ignored.
     pub fn seek(&mut self, time_s: f64) {
-        if time_s.is_finite() && time_s != self.pose.time_s {
+        if time_s.is_finite() && time_s != self.pose.time_s && !self.model.scene().clips.is_empty() {
+            self.pose.clip.get_or_insert_with(|| FIRST_CLIP.to_owned());
             self.pose.time_s = time_s;
-            self.is_pose_stale |= self.pose.clip.is_some();
+            self.is_pose_stale = true;
         }
     }
 
