@@ -1,12 +1,12 @@
 // node scripts/bundle.js [--dev] ENTRY...: bundles src/ENTRY/index.ts into dist/ENTRY.js. `cargo xtask web` runs it.
 
+import { copyFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
 const { values, positionals } = parseArgs({ options: { dev: { type: 'boolean' } }, allowPositionals: true });
 
-await build({
-  entryPoints: positionals.map((entry) => ({ in: `src/${entry}/index.ts`, out: entry })),
+const options = {
   outdir: 'dist',
   bundle: true,
   format: 'esm',
@@ -16,4 +16,16 @@ await build({
   minify: !values.dev,
   sourcemap: values.dev ? 'inline' : false,
   logLevel: 'warning',
-});
+};
+
+for (const entry of positionals) {
+  // What an entry imports on demand gets a file of its own.
+  const split = { splitting: true, chunkNames: '[name]' };
+  await build({ ...options, ...split, entryPoints: [{ in: `src/${entry}/index.ts`, out: entry }] });
+}
+if (positionals.includes('viewer')) {
+  await build({ ...options, entryPoints: [{ in: 'src/viewer/worker.ts', out: 'viewer-worker' }] });
+  for (const name of ['webgpu', 'webgl', 'formats', 'codecs']) {
+    copyFileSync(`generated/viewer-${name}_bg.wasm`, `dist/viewer-${name}.wasm`);
+  }
+}

@@ -5,6 +5,7 @@ mod corpus;
 mod demo;
 mod pictures;
 mod sample;
+mod serve;
 mod setup;
 mod shared;
 mod test;
@@ -36,6 +37,8 @@ enum Task {
     },
     /// Build the npm package, into web/dist/
     Web(web::Options),
+    /// Build the playground, into web/site/, and serve it on this machine
+    Serve(serve::Options),
 }
 
 fn main() -> Result<()> {
@@ -50,6 +53,7 @@ fn main() -> Result<()> {
         Task::Pictures => pictures::run(&sh),
         Task::Bench { models } => bench::run(&sh, &models.iter().map(absolute).collect::<Result<Vec<_>, _>>()?),
         Task::Web(options) => web::run(&sh, &options),
+        Task::Serve(options) => serve::run(&sh, &options),
     }
 }
 

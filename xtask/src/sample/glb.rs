@@ -10,6 +10,18 @@ const UNSIGNED_SHORT: u32 = 5123;
 const VERTEX_BUFFER: u32 = 34962;
 const INDEX_BUFFER: u32 = 34963;
 
+const STEPS_PER_CLIP: u32 = 64;
+
+/// Moves one part along a path.
+pub struct Clip {
+    pub name: &'static str,
+    /// The part's index.
+    pub node: usize,
+    pub duration_s: f32,
+    /// Where the part is after a share of the clip, from 0 to 1.
+    pub offset: fn(f32) -> Vec3,
+}
+
 #[derive(Default)]
 struct Buffer {
     bytes: Vec<u8>,
@@ -18,10 +30,13 @@ struct Buffer {
 }
 
 impl Buffer {
-    fn push(&mut self, bytes: &[u8], target: u32, mut accessor: Value) -> usize {
+    fn push(&mut self, bytes: &[u8], target: Option<u32>, mut accessor: Value) -> usize {
         accessor["bufferView"] = self.views.len().into();
-        self.views
-            .push(json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len(), "target": target }));
+        let mut view = json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
+        self.views.push(view);
         self.bytes.extend(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
         self.accessors.push(accessor);
@@ -33,11 +48,27 @@ impl Buffer {
             [Vec3::min, Vec3::max].map(|pick| vectors.iter().copied().reduce(pick).map(|it| it.to_array()));
         let accessor =
             json!({ "componentType": FLOAT, "type": "VEC3", "count": vectors.len(), "min": min, "max": max });
-        self.push(bytemuck::cast_slice(vectors), VERTEX_BUFFER, accessor)
+        self.push(bytemuck::cast_slice(vectors), Some(VERTEX_BUFFER), accessor)
+    }
+
+    fn push_clip(&mut self, clip: &Clip) -> Value {
+        let shares = (0..=STEPS_PER_CLIP).map(|step| step as f32 / STEPS_PER_CLIP as f32);
+        let (times_s, offsets): (Vec<_>, Vec<_>) = shares.map(|it| (it * clip.duration_s, (clip.offset)(it))).unzip();
+        let count = times_s.len();
+        let input =
+            json!({ "componentType": FLOAT, "type": "SCALAR", "count": count, "min": [0], "max": [clip.duration_s] });
+        let output = json!({ "componentType": FLOAT, "type": "VEC3", "count": count });
+        let input = self.push(bytemuck::cast_slice(&times_s), None, input);
+        let output = self.push(bytemuck::cast_slice(&offsets), None, output);
+        json!({
+            "name": clip.name,
+            "samplers": [{ "input": input, "output": output }],
+            "channels": [{ "sampler": 0, "target": { "node": clip.node, "path": "translation" } }],
+        })
     }
 }
 
-pub fn encode(parts: &[Part]) -> Vec<u8> {
+pub fn encode(parts: &[Part], clips: &[Clip]) -> Vec<u8> {
     let mut colors: Vec<u32> = parts.iter().flat_map(|part| part.patches.iter().map(|(color, _)| *color)).collect();
     colors.sort_unstable();
     colors.dedup();
@@ -49,7 +80,7 @@ pub fn encode(parts: &[Part]) -> Vec<u8> {
             let accessor = json!({ "componentType": UNSIGNED_SHORT, "type": "SCALAR", "count": indices.len() });
             json!({
                 "attributes": { "POSITION": buffer.push_vectors(&patch.positions), "NORMAL": buffer.push_vectors(&patch.normals()) },
-                "indices": buffer.push(bytemuck::cast_slice(&indices), INDEX_BUFFER, accessor),
+                "indices": buffer.push(bytemuck::cast_slice(&indices), Some(INDEX_BUFFER), accessor),
                 "material": colors.partition_point(|known| known < color),
             })
         });
@@ -59,7 +90,8 @@ pub fn encode(parts: &[Part]) -> Vec<u8> {
         let [_, r, g, b] = color.to_be_bytes().map(|byte| ((f32::from(byte) / 255.0 + 0.055) / 1.055).powf(2.4));
         json!({ "doubleSided": true, "pbrMetallicRoughness": { "baseColorFactor": [r, g, b, 1], "metallicFactor": 0 } })
     };
-    let document = json!({
+    let animations: Value = clips.iter().map(|clip| buffer.push_clip(clip)).collect();
+    let mut document = json!({
         "asset": { "version": "2.0", "generator": "inkhull" },
         "scene": 0,
         "scenes": [{ "nodes": Vec::from_iter(0..parts.len()) }],
@@ -70,6 +102,9 @@ pub fn encode(parts: &[Part]) -> Vec<u8> {
         "bufferViews": buffer.views,
         "buffers": [{ "byteLength": buffer.bytes.len() }],
     });
+    if !clips.is_empty() {
+        document["animations"] = animations;
+    }
     let mut text = document.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let word = |value: usize| (value as u32).to_le_bytes();

@@ -2,6 +2,8 @@
 
 mod glb;
 mod shapes;
+pub mod still_life;
+pub mod watering_can;
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -25,7 +27,7 @@ const GLASS: u32 = 0x9fe0f5;
 
 /// The tugboat, as the bytes of a GLB file. Its bow points along +X.
 pub fn glb() -> Vec<u8> {
-    glb::encode(&tugboat())
+    glb::encode(&tugboat(), &[])
 }
 
 /// The tugboat's shape alone, as the text of an OBJ file.

@@ -20,7 +20,13 @@ struct Wasm {
     features: &'static str,
 }
 
-const WASMS: &[Wasm] = &[Wasm { name: "three", entry: "three", package: "inkhull-wasm-three", features: "" }];
+const WASMS: &[Wasm] = &[
+    Wasm { name: "three", entry: "three", package: "inkhull-wasm-three", features: "" },
+    Wasm { name: "viewer-webgpu", entry: "viewer", package: "inkhull-wasm-viewer", features: "webgpu" },
+    Wasm { name: "viewer-webgl", entry: "viewer", package: "inkhull-wasm-viewer", features: "webgl" },
+    Wasm { name: "viewer-formats", entry: "viewer", package: "inkhull-wasm-viewer", features: "formats" },
+    Wasm { name: "viewer-codecs", entry: "viewer", package: "inkhull-wasm-viewer", features: "codecs" },
+];
 
 /// This wasm goes inside its script, as `NAME_bg.wasm.gz`, and has a tight budget.
 const INLINED: &str = "three";
@@ -58,10 +64,13 @@ pub fn run(sh: &Shell, options: &Options) -> Result<()> {
     for wasm in WASMS.iter().filter(|wasm| entries.contains(&wasm.entry)) {
         build_wasm(sh, wasm, options.dev)?;
     }
-    let dev = options.dev.then_some("--dev");
+    let (dev, has_viewer) = (options.dev.then_some("--dev"), entries.contains(&"viewer"));
     cmd!(sh, "node scripts/bundle.js {dev...} {entries...}").run()?;
     if options.only.is_empty() {
         cmd!(sh, "npx tsc --project tsconfig.types.json").run()?;
+    }
+    if has_viewer {
+        crate::serve::build_site(sh)?;
     }
     print_sizes(sh)
 }

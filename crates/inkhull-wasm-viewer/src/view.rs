@@ -1,0 +1,158 @@
+//! [`LiveView`], for JavaScript. Places are in picture heights, from the top left.
+
+use inkhull::glam::{DVec2, DVec3, UVec2};
+use inkhull::live::{self, Drag, Input, LiveView, Moves, Settings};
+use inkhull::scene::Scene;
+use inkhull::{Model, RenderError, Style};
+use wasm_bindgen::prelude::*;
+
+use crate::attributes::Attributes;
+use crate::loader::Loader;
+
+/// A model, its camera and its clock.
+#[wasm_bindgen]
+pub struct View(LiveView);
+
+/// One frame to draw. It borrows nothing, so a device that fails while drawing it leaves the view usable.
+#[wasm_bindgen]
+pub struct Still(#[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))] pub(crate) live::Still);
+
+/// The names of the style's attributes.
+#[wasm_bindgen(js_name = styleFields)]
+pub fn style_fields() -> Vec<String> {
+    Style::FIELDS.iter().map(|&field| field.to_owned()).collect()
+}
+
+#[wasm_bindgen]
+impl View {
+    /// The view of what a loader has loaded.
+    pub fn of(loader: Loader) -> Option<Self> {
+        loader.scene.map(Self::new)
+    }
+
+    /// The view of a scene from `Loader.pack`.
+    pub fn unpack(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes::<Option<Scene>>(bytes).ok()?.map(Self::new)
+    }
+
+    fn new(scene: Scene) -> Self {
+        Self(LiveView::new(Model::new(scene)))
+    }
+
+    /// What was wrong with the file but did not stop it from loading.
+    pub fn warnings(&self) -> Vec<String> {
+        self.0.model().scene().warnings.clone()
+    }
+
+    /// The number of triangles, as drawn.
+    #[wasm_bindgen(js_name = triangleCount)]
+    pub fn triangle_count(&self) -> u32 {
+        self.0.model().scene().triangle_count() as u32
+    }
+
+    /// Each clip's name, or its index if it has none.
+    pub fn clips(&self) -> Vec<String> {
+        let names = self.0.model().scene().clips.iter().map(|clip| &clip.name).enumerate();
+        names.map(|(index, name)| if name.is_empty() { index.to_string() } else { name.clone() }).collect()
+    }
+
+    /// The length of the clip that is shown, or else of the first, in seconds.
+    pub fn duration(&self) -> f64 {
+        self.0.clip().or(self.0.model().scene().clips.first()).map_or(0.0, |clip| clip.duration_s)
+    }
+
+    /// The time in the clip, in seconds.
+    pub fn time(&self) -> f64 {
+        self.0.time_s()
+    }
+
+    /// Sets the time in the clip.
+    pub fn seek(&mut self, time_s: f64) {
+        self.0.seek(time_s);
+    }
+
+    /// Takes the attributes, each name followed by its value, and returns a warning for each that it ignores.
+    pub fn configure(&mut self, attributes: Vec<String>, is_spinning: bool, is_playing: bool) -> Vec<String> {
+        let mut attributes = Attributes::new(&attributes);
+        if let Err(error) = self.0.configure(Settings { is_spinning, is_playing, ..attributes.settings() }) {
+            attributes.warnings.push(error.to_string());
+        }
+        attributes.warnings
+    }
+
+    /// Whether time changes the picture.
+    #[wasm_bindgen(js_name = isMoving)]
+    pub fn is_moving(&self) -> bool {
+        self.0.is_moving()
+    }
+
+    /// Lets time pass.
+    pub fn advance(&mut self, elapsed_s: f64) {
+        self.0.advance(elapsed_s);
+    }
+
+    /// The frame to draw now, in a picture that has an area.
+    ///
+    /// # Errors
+    /// If there is nothing to see.
+    pub fn still(&mut self, width_px: u32, height_px: u32, pixel_ratio: f32) -> Result<Still, JsError> {
+        let error = RenderError::NothingToDraw;
+        let still = self.0.still(UVec2::new(width_px, height_px), pixel_ratio);
+        still.map(Still).ok_or_else(|| crate::failure(&error, error.help()))
+    }
+
+    /// A pointer goes down. This and the other inputs say whether the camera moved.
+    pub fn press(&mut self, pointer: u32, x: f64, y: f64, pans: bool) -> bool {
+        self.input(Input::Press(pointer.into(), DVec2::new(x, y), drag(pans)))
+    }
+
+    /// A pointer moves.
+    pub fn drag(&mut self, pointer: u32, x: f64, y: f64) -> bool {
+        self.input(Input::Move(pointer.into(), DVec2::new(x, y)))
+    }
+
+    /// A pointer goes up.
+    pub fn release(&mut self, pointer: u32) -> bool {
+        self.input(Input::Release(pointer.into()))
+    }
+
+    /// The wheel turns; more than 0 zooms in.
+    pub fn scroll(&mut self, notches: f64) -> bool {
+        self.input(Input::Scroll(notches))
+    }
+
+    /// A key goes down.
+    pub fn key(&mut self, name: &str, pans: bool) -> bool {
+        self.input(Input::Key(name, drag(pans)))
+    }
+
+    fn input(&mut self, input: Input) -> bool {
+        self.0.orbit().is_some_and(|orbit| orbit.input(input))
+    }
+
+    /// Azimuth, elevation, field of view, eye and target: nine numbers, or none before the first frame.
+    pub fn camera(&mut self) -> Vec<f64> {
+        let Some(orbit) = self.0.orbit() else { return Vec::new() };
+        let (direction, camera) = (orbit.direction(), orbit.camera());
+        let angles_deg = [direction.azimuth_deg, direction.elevation_deg, camera.fov_deg];
+        [angles_deg, camera.eye.into(), camera.target.into()].concat()
+    }
+
+    /// The user's moves: azimuth, elevation, zoom, and the pan's three coordinates.
+    pub fn moves(&mut self) -> Vec<f64> {
+        let Moves { turn_deg, pan, zoom } = self.0.orbit().map_or_else(Moves::default, |orbit| orbit.moves());
+        vec![turn_deg.x, turn_deg.y, zoom, pan.x, pan.y, pan.z]
+    }
+
+    /// Replaces the user's moves.
+    #[wasm_bindgen(js_name = setMoves)]
+    pub fn set_moves(&mut self, moves: &[f64]) {
+        if let (Some(orbit), &[azimuth_deg, elevation_deg, zoom, x, y, z]) = (self.0.orbit(), moves) {
+            orbit.set_moves(Moves { turn_deg: DVec2::new(azimuth_deg, elevation_deg), pan: DVec3::new(x, y, z), zoom });
+        }
+    }
+}
+
+fn drag(pans: bool) -> Drag {
+    if pans { Drag::Pan } else { Drag::Turn }
+}

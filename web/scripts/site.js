@@ -1,0 +1,16 @@
+// Puts the playground, the package and the examples into site/. `cargo xtask web` runs it.
+
+import { cpSync } from 'node:fs';
+import { build } from 'esbuild';
+
+await build({
+  entryPoints: [{ in: 'playground/main.ts', out: 'playground' }, 'playground/playground.css'],
+  outdir: 'site',
+  bundle: true,
+  format: 'esm',
+  target: 'es2022',
+  minify: true,
+  logLevel: 'warning',
+});
+for (const name of ['index.html', 'icon.svg']) cpSync(`playground/${name}`, `site/${name}`);
+cpSync('dist', 'site/dist', { recursive: true, filter: (path) => !path.endsWith('types') });

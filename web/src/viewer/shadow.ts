@@ -1,0 +1,61 @@
+// What is inside the element. It is built with no markup and no style tag, so a strict CSP allows it.
+
+const CSS = `
+:host { display: block; position: relative; width: 100%; aspect-ratio: 4 / 3; contain: content; touch-action: pan-y }
+:host([hidden]) { display: none }
+:host([no-controls]) { touch-action: auto }
+div, canvas { position: absolute; inset: 0; width: 100%; height: 100%; user-select: none; -webkit-user-select: none }
+canvas { object-fit: contain }
+div { outline: none; touch-action: inherit }
+div[tabindex] { cursor: grab }
+div[tabindex]:active { cursor: grabbing }
+div:focus-visible::after { content: ''; position: absolute; inset: 0; border: 2px solid Highlight }
+progress { position: absolute; inset: 0 0 auto; width: 100%; height: 4px; animation: appear 0s 0.3s backwards }
+@keyframes appear { from { opacity: 0 } }
+p {
+  position: absolute; inset: 0; margin: auto; box-sizing: border-box; padding: 0.7em 1em; overflow: auto;
+  width: fit-content; height: fit-content; max-width: min(92%, 36em); max-height: 92%; border-radius: 6px;
+  font: 14px/1.4 system-ui, sans-serif; color: #5c130c; background: #fff1ee;
+  white-space: pre-line; overflow-wrap: anywhere;
+}`;
+
+const KEYS = 'Arrow keys turn the model, and with Shift they move it. Plus and minus zoom. Home resets the view.';
+
+let sheet: CSSStyleSheet | undefined;
+
+export class Shadow {
+  /** Holds the canvas, takes the focus, and has the size of the picture. */
+  readonly stage: HTMLElement = document.createElement('div');
+  readonly #progress = document.createElement('progress');
+  readonly #message = document.createElement('p');
+
+  constructor(host: HTMLElement) {
+    if (!sheet) {
+      sheet = new CSSStyleSheet();
+      sheet.replaceSync(CSS);
+    }
+    const root = host.attachShadow({ mode: 'open', delegatesFocus: true });
+    root.adoptedStyleSheets = [sheet];
+    root.append(this.stage, this.#progress, this.#message);
+    Object.assign(this.stage, { role: 'img' });
+    Object.assign(this.#progress, { part: 'progress', ariaLabel: 'Loading the model', hidden: true });
+    Object.assign(this.#message, { part: 'message', role: 'alert', hidden: true });
+  }
+
+  describe(alt: string | undefined, hasControls: boolean): void {
+    Object.assign(this.stage, { ariaLabel: alt ?? '3D model', ariaDescription: hasControls ? KEYS : null });
+    if (hasControls) this.stage.tabIndex = 0;
+    else this.stage.removeAttribute('tabindex');
+  }
+
+  /** A share from 0 to 1, `'unknown'`, or `undefined` when nothing is loading. */
+  showProgress(share: number | 'unknown' | undefined): void {
+    this.#progress.hidden = share === undefined;
+    if (typeof share === 'number') this.#progress.value = share;
+    else this.#progress.removeAttribute('value');
+  }
+
+  showMessage(text: string): void {
+    Object.assign(this.#message, { textContent: text, hidden: !text });
+  }
+}

@@ -1,0 +1,45 @@
+// Reads one model with one of the readers that load on demand. Ending the worker frees all that this took.
+
+import * as codecs from '../../generated/viewer-codecs.js';
+import * as formats from '../../generated/viewer-formats.js';
+import { bytesOf, type Supplier, supply } from './supply.js';
+
+export interface Job {
+  reader: 'codecs' | 'formats';
+  module: WebAssembly.Module;
+  name: string;
+  model: Blob;
+}
+
+/** How a job ends. */
+export type Outcome = { scene: Uint8Array } | { missingFeature: string } | { error: string; isCrash: boolean };
+
+/** It comes with a port for the answer. */
+export type Question = { path: string } | { image: Uint8Array };
+
+function ask<T>(question: Question): Promise<T> {
+  const { port1, port2 } = new MessageChannel();
+  postMessage(question, { transfer: [port2] });
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }) => resolve(data);
+  });
+}
+
+const page: Supplier = { sideFile: (path) => ask({ path }), decodeImage: (image) => ask({ image }) };
+
+async function read({ reader, module, name, model }: Job): Promise<Outcome> {
+  try {
+    const wasm = { codecs, formats }[reader];
+    await wasm.default({ module_or_path: module });
+    const loader = new wasm.Loader(name, await bytesOf(model));
+    const missingFeature = await supply(loader, page);
+    return missingFeature ? { missingFeature } : { scene: loader.pack() };
+  } catch (error) {
+    return { error: (error as Error).message, isCrash: (error as Error).name !== 'Error' };
+  }
+}
+
+self.onmessage = async ({ data }: MessageEvent<Job>): Promise<void> => {
+  const outcome = await read(data);
+  postMessage(outcome, { transfer: 'scene' in outcome ? [outcome.scene.buffer] : [] });
+};

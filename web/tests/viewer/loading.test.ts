@@ -1,0 +1,176 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import type { InkhullViewer } from '../../src/viewer/index.js';
+import { expect, test, webDir } from '../harness/index.js';
+import {
+  BACKENDS,
+  expectShows,
+  frames,
+  gltfFiles,
+  load,
+  native,
+  OBJ_FILES,
+  openPage,
+  openViewer,
+  STILL_LIFE,
+  serve,
+  set,
+  TUGBOAT,
+} from './support.js';
+
+const BUDGET_BYTES = { webgpu: 300_000, webgl: 950_000 };
+const tugboat = (): Buffer => readFileSync(join(webDir, TUGBOAT));
+
+for (const backend of BACKENDS) {
+  test.describe(backend, () => {
+    test('a textured glTF file loads with its side files, within the download budget', async ({ page }) => {
+      const files = gltfFiles();
+      await serve(page, files);
+      const fetched = new Set<string>();
+      page.on('request', (request) => fetched.add(new URL(request.url()).pathname));
+      const viewer = await openViewer(page, { src: '/models/card.gltf?v=1', backend });
+      await expectShows(viewer, native('card.gltf', {}, files));
+
+      const code = [...fetched].filter((path) => path.startsWith('/dist/'));
+      expect(code.filter((path) => path.endsWith('.wasm'))).toEqual([`/dist/viewer-${backend}.wasm`]);
+      const sizes = code.map((path) => gzipSync(readFileSync(join(webDir, path)), { level: 9 }).length);
+      expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(BUDGET_BYTES[backend]);
+    });
+
+    test('a failure is shown and fired, and the next src loads', async ({ page, complaints }) => {
+      await serve(page, {
+        'cut.glb': tugboat().subarray(0, 5000),
+        'bad.obj': 'v 0 0 0\nf 1 2 3\n',
+        'a.fbx': 'Kaydara FBX',
+      });
+      const viewer = await openViewer(page, { src: STILL_LIFE, backend });
+      const failures = { 'none.glb': /404/, 'cut.glb': /truncated/, 'bad.obj': /line 2/, 'a.fbx': /export it as glTF/ };
+      for (const [name, cause] of Object.entries(failures)) {
+        const message = await load(viewer, `/models/${name}`);
+        expect(message).toMatch(cause);
+        expect(message).toContain(name);
+        await expect(viewer.getByRole('alert')).toHaveText(message);
+        await expect(viewer.locator('canvas')).toHaveCount(0);
+      }
+      expect(complaints.splice(0)).toEqual([expect.stringContaining('404')]);
+      expect(await load(viewer, TUGBOAT)).toBe('load');
+      await expect(viewer.getByRole('alert')).toBeHidden();
+      await expectShows(viewer, native(TUGBOAT));
+    });
+  });
+}
+
+test('other readers load on demand, from another origin too', async ({ page, origin }) => {
+  const draco = gltfFiles({ extensionsRequired: ['KHR_draco_mesh_compression'] });
+  await serve(page, { ...OBJ_FILES, ...draco, nameless: OBJ_FILES['card.obj'] ?? '' });
+  const cdn = origin.replace('127.0.0.1', 'localhost');
+  const wasm: string[] = [];
+  await page.context().route(`${cdn}/dist/*`, (route) => {
+    const { pathname } = new URL(route.request().url());
+    if (pathname.endsWith('.wasm')) wasm.push(pathname);
+    return route.fulfill({ path: join(webDir, pathname), headers: { 'access-control-allow-origin': '*' } });
+  });
+  await openPage(page, `${cdn}/dist/viewer.js`);
+  await page.evaluate(() => window.addViewer({ src: '/models/card.obj' }).then(() => undefined));
+  const viewer = page.locator('inkhull-viewer');
+  await expectShows(viewer, native('card.obj', {}, OBJ_FILES));
+  expect(await load(viewer, '/models/nameless')).toBe('load');
+  expect(wasm.sort()).toEqual(['/dist/viewer-formats.wasm', '/dist/viewer-webgpu.wasm']);
+  expect(await load(viewer, '/models/card.gltf')).toBe('load');
+  await expectShows(viewer, native('card.gltf', {}, draco));
+  expect(wasm).toContain('/dist/viewer-codecs.wasm');
+});
+
+test('the last src wins, and reports its progress', async ({ page }) => {
+  const viewer = await openViewer(page, { src: TUGBOAT });
+  const slow = page.waitForRequest('**/slow.glb');
+  let answer = (): Promise<void> => Promise.resolve();
+  await page.route('**/slow.glb', (route) => {
+    answer = () => route.fulfill({ body: tugboat() });
+  });
+  const events = await viewer.evaluateHandle((element: InkhullViewer) => {
+    const events: string[] = [];
+    for (const type of ['load', 'error']) element.addEventListener(type, () => events.push(type));
+    element.addEventListener('progress', ({ loaded, total }) => loaded === total && events.push(`${total} bytes`));
+    element.src = '/slow.glb';
+    return events;
+  });
+  await slow;
+  expect(await load(viewer, STILL_LIFE)).toBe('load');
+  await answer();
+  await frames(page, 5);
+  await expectShows(viewer, native(STILL_LIFE));
+  const [last, ...before] = (await events.jsonValue()).reverse();
+  expect([last, ...new Set(before)]).toEqual(['load', `${readFileSync(join(webDir, STILL_LIFE)).length} bytes`]);
+});
+
+test('a model gets no file from outside its folder, and a bad texture is a warning', async ({ page, complaints }) => {
+  const uris = ['../secret/a.png', '/models/secret/a.png', '%252e%252e/secret/a.png', 'card.bin'];
+  const files = uris.flatMap((uri, index) =>
+    Object.entries(gltfFiles({}, uri)).map(([name, body]) => [`${index}/${name}`, body]),
+  );
+  const asked = await serve(page, Object.fromEntries(files));
+  const viewer = await openViewer(page, { src: STILL_LIFE });
+  for (const index of uris.keys()) {
+    expect(await load(viewer, `/models/${index}/card.gltf`)).toBe('load');
+    expect(complaints.splice(0).filter((text) => !text.includes('404'))).toEqual([
+      expect.stringContaining('drawing without it'),
+    ]);
+  }
+  expect(asked.filter((path) => !/^(\d|textures)\//.test(path))).toEqual([]);
+});
+
+test('a bad attribute is a warning, and the default stands in', async ({ page, complaints }) => {
+  const viewer = await openViewer(page, { src: STILL_LIFE, width: 'thick', clip: 'Jog', alt: 'Some solids' });
+  await set(viewer, { fov: '200' });
+  await expectShows(viewer, native(STILL_LIFE));
+  const expected = [/width cannot be "thick"/, /no clip "Jog".*"Bounce"/, /fov cannot be "200"/];
+  expect(complaints.splice(0)).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+  await expect(page.getByRole('img', { name: 'Some solids' })).toBeVisible();
+});
+
+test('properties mirror attributes, even those set before the script runs', async ({ page }) => {
+  await page.goto('/blank');
+  const seen = await page.evaluate(
+    async ([src, script = '', glue = '']) => {
+      const viewer = Object.assign(document.createElement('inkhull-viewer'), { src, rimThreshold: 0.5, ortho: true });
+      const loaded = new Promise((done) => document.body.appendChild(viewer).addEventListener('load', done));
+      const { InkhullViewer } = await import(script);
+      await loaded;
+      viewer.setAttribute('hidden-color', 'red');
+      const fields: string[] = (await import(glue)).styleFields();
+      const unknown = fields.filter((field) => !InkhullViewer.observedAttributes.includes(field));
+      return [viewer.getAttribute('rim-threshold'), viewer.getAttribute('ortho'), viewer.hiddenColor, unknown];
+    },
+    [STILL_LIFE, '/dist/viewer.js', '/dist/viewer-webgpu.js'],
+  );
+  expect(seen).toEqual(['0.5', '', 'red', []]);
+});
+
+test('a lazy element fetches nothing until it is near the screen', async ({ page }) => {
+  const asked = await serve(page, { 'a.glb': tugboat() });
+  await openPage(page);
+  const adding = page.evaluate(
+    async () => (await window.addViewer({ src: '/models/a.glb', loading: 'lazy', style: 'margin-top: 3000px' })).loaded,
+  );
+  await frames(page, 10);
+  expect(asked).toEqual([]);
+  await page.locator('inkhull-viewer').scrollIntoViewIfNeeded();
+  expect(await adding).toBe(true);
+});
+
+test('without WebGPU it takes WebGL2, and without that it says so', async ({ page }) => {
+  await page.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, 'gpu'));
+  await openPage(page);
+  const seen = await page.evaluate(async (src) => {
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = () => null;
+    const viewer = await window.addViewer({ src });
+    const shown = viewer.shadowRoot?.textContent;
+    HTMLCanvasElement.prototype.getContext = getContext;
+    const again = await window.outcome(Object.assign(viewer, { src }));
+    return [shown, again, viewer.activeBackend, await window.outcome(Object.assign(viewer, { backend: 'webgpu' }))];
+  }, STILL_LIFE);
+  expect(seen).toEqual([expect.stringContaining('no WebGL2'), 'load', 'webgl', expect.stringContaining('no WebGPU')]);
+});
