@@ -38,7 +38,8 @@ fn turning_leaves_the_pivot_where_it_is_and_stops_at_the_pole() {
             assert!(place(&orbit, pivot).distance(before) < 1e-3);
         }
         let camera = orbit.camera();
-        assert!((camera.eye - camera.target).normalize().distance(camera.up.frame().y_axis) < 1e-6);
+        // The camera stops a hair short, to keep its azimuth.
+        assert!((camera.eye - camera.target).angle_between(camera.up.frame().y_axis).to_degrees() < 0.01);
     }
 }
 
