@@ -20,6 +20,8 @@ const SMOOTH_TILT: f32 = 1.5;
 const MAX_TILT: f32 = 3.5;
 /// Keeps a ribbon clear of the plane that it follows.
 const CLEARANCE_TILT: f32 = 0.25;
+/// Keeps a hard edge's hinge clear of a floor, where depth is rounded or is taken at the pixel's centre.
+const HINGE_LIFT_PX: f32 = 0.15;
 /// A backing starts this many widths back, and falls away faster than the surface beside a ridge does.
 const BACKING_PUSH: f32 = 2.3;
 const BACKING_TILT: f32 = -3.0;
@@ -132,7 +134,7 @@ fn ribbon_of(segment: &Segment, width_px: f32, projection: &Projection) -> Ribbo
     }
     let (tilt, push_px) = match segment.edge.kind {
         EdgeKind::Border => (own.clamp(-MAX_TILT, SMOOTH_TILT) - CLEARANCE_TILT, BORDER_PUSH_PX),
-        _ => (followed(hidden) + CLEARANCE_TILT, 0.0),
+        _ => (followed(hidden) + CLEARANCE_TILT, -HINGE_LIFT_PX),
     };
     Ribbon { tilt, push_px, cap_tilts: [-MAX_TILT, MAX_TILT], own_tilt: (-own < 2.0 * MAX_TILT).then_some(-own) }
 }

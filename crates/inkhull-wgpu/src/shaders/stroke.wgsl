@@ -56,7 +56,8 @@ fn stroke_vertex(@builtin(vertex_index) vertex: u32) -> StrokeFragment {
     let share = (along_px + caps_px.x + PAD_PX) / (length_px + caps_px.x + caps_px.y + 2.0 * PAD_PX);
     // On the inner side, a pixel whose centre is on the object may still have samples beside it.
     let inward_px = select(select(2.0 * PAD_PX, OVERLAP_PX, PART == WHOLE || PART == CORE), PAD_PX, IS_ELECTION);
-    var outward_px = select(-inward_px, max(widths_px.x, widths_px.y) + 0.5 + pad_px, is_outer);
+    // The object itself covers that side, which does not make the line hidden.
+    var outward_px = select(select(-inward_px, 0.0, PART == HIDDEN), max(widths_px.x, widths_px.y) + 0.5 + pad_px, is_outer);
     var lift = ribbon.z * outward_px;
     if PART == SEAM {
         outward_px = select(0.0, -1.0, !is_outer && ribbon.w > 0.0);
@@ -139,6 +140,9 @@ fn stroke_ink(stroke: StrokeFragment) -> @location(0) vec4f {
         coverage = step(CORE_OVERLAP * CORE_FROM, coverage);
     } else if PART == ELECTED_CORE || PART == FRINGE || PART == HIDDEN {
         coverage = elected_coverage(stroke, vec2i(pixel), coverage);
+    } else if PART == SEAM && stroke.color.a < 1.0 {
+        // A core may have inked this pixel already, and translucent ink must go on only once.
+        coverage = 0.0;
     }
     if coverage <= 0.0 {
         discard;
