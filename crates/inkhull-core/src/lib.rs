@@ -3,6 +3,7 @@
 //! Data flows one way: a host's [`MeshData`] is welded into a [`Topology`]; each frame its contour is found and laid
 //! out as strokes; and a [`Planner`] turns those into a [`FramePlan`] that a back end carries out.
 
+mod angle;
 mod contour;
 mod mesh;
 mod normals;

@@ -79,7 +79,7 @@ impl Screen {
         let depth_from_screen = view_rows.try_inverse()? * z;
         let [near, far] = depth.near_and_far().map(f64::from);
         let depth_planes = [depth_from_screen - DVec4::W * near, DVec4::W * far - depth_from_screen];
-        let view_scale = view.view_from_world.determinant().abs().cbrt() as f32;
+        let view_scale = (view.view_from_world.determinant().abs() as f32).cbrt();
         (depth_from_screen.is_finite() && view_scale > 0.0 && view.view_from_world.is_finite()).then(|| Self {
             screen_from_view: view_rows.transpose(),
             depth_from_screen,

@@ -18,7 +18,7 @@ impl Creases {
         let normals: Vec<Vec3A> =
             (0..topology.faces.len()).map(|face| topology.plane(face).1.normalize_or_zero()).collect();
         // The margin keeps an angle that is met exactly, such as 90 on a cube, from being decided by rounding.
-        let max_cosine = (angle_deg + 0.05).min(180.0).to_radians().cos();
+        let max_cosine = crate::angle::direction((angle_deg + 0.05).min(180.0)).x;
         let is_crease = |[a, b]: &[Wing; 2]| {
             let cosine = normals[a.corner.face()].dot(normals[b.corner.face()]);
             (if a.forward == b.forward { -cosine } else { cosine }) < max_cosine

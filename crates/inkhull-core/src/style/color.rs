@@ -69,9 +69,9 @@ fn from_function(text: &str) -> Option<Rgba> {
         "hsl" | "hsla" => (|h, s, l, a| Rgba::from_hsla(h, s / 100.0, l / 100.0, a), [HUE, 100.0, 100.0]),
         "hwb" => (|h, w, b, a| Rgba::from_hwba(h, w / 100.0, b / 100.0, a), [HUE, 100.0, 100.0]),
         "lab" => (Rgba::from_laba, [100.0, 125.0, 125.0]),
-        "lch" => (|l, c, h, a| Rgba::from_lcha(l, c, h.to_radians(), a), [100.0, 150.0, HUE]),
+        "lch" => (|l, c, h, a| polar(Rgba::from_laba, [l, c, h, a]), [100.0, 150.0, HUE]),
         "oklab" => (Rgba::from_oklaba, [1.0, 0.4, 0.4]),
-        "oklch" => (|l, c, h, a| Rgba::from_oklcha(l, c, h.to_radians(), a), [1.0, 0.4, HUE]),
+        "oklch" => (|l, c, h, a| polar(Rgba::from_oklaba, [l, c, h, a]), [1.0, 0.4, HUE]),
         "color" => match words.next()? {
             "srgb" => (Rgba::new, [1.0; 3]),
             "srgb-linear" => (Rgba::from_linear_rgba, [1.0; 3]),
@@ -85,6 +85,11 @@ fn from_function(text: &str) -> Option<Rgba> {
         *value = component(words.next().unwrap_or(default), full)?;
     }
     words.next().is_none().then(|| convert(values[0], values[1], values[2], values[3]))
+}
+
+fn polar(convert: Convert, [lightness, chroma, hue_deg, alpha]: [f32; 4]) -> Rgba {
+    let offset = crate::angle::direction(hue_deg) * chroma;
+    convert(lightness, offset.x, offset.y, alpha)
 }
 
 /// Angles come out in degrees.
