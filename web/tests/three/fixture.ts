@@ -26,7 +26,8 @@ export function bundle(entry: string, three: string): Promise<string> {
   return made;
 }
 
-const withLab = base.extend<{ three: string }>({
+/** With the newest three.js. */
+export const test = base.extend<{ three: string }>({
   three: ['three', { option: true }],
   page: async ({ page, three }, use) => {
     await page.goto('/blank');
@@ -37,11 +38,11 @@ const withLab = base.extend<{ three: string }>({
 });
 
 /** Declares the tests once for the newest three.js, and once for the oldest that is supported. */
-export function forEachRelease(declare: (test: typeof withLab) => void): void {
+export function forEachRelease(declare: (inRelease: typeof test) => void): void {
   for (const three of ['three', 'three-oldest']) {
-    withLab.describe(three, () => {
-      withLab.use({ three });
-      declare(withLab);
+    test.describe(three, () => {
+      test.use({ three });
+      declare(test);
     });
   }
 }

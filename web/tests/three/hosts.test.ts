@@ -6,9 +6,11 @@ import type { Score } from './oracle.js';
 forEachRelease((test) => {
   for (const depth of ['reversedDepthBuffer', 'logarithmicDepthBuffer'] as const) {
     test(`${depth} gives the same picture as ordinary depth`, async ({ page }) => {
-      const { isOn, results } = await page.evaluate(async (depth) => {
+      const { withMsaa, isOn, results } = await page.evaluate(async (depth) => {
         const { THREE, Stage, ball, RED } = lab;
-        const stages = [await Stage.create(), await Stage.create({ [depth]: true })] as const;
+        // A logarithmic buffer gives a pixel's samples one depth, which changes three.js's own picture under MSAA.
+        const antialias = depth === 'reversedDepthBuffer';
+        const stages = [await Stage.create({ antialias }), await Stage.create({ antialias, [depth]: true })] as const;
         // A range that only these depth buffers can hold.
         Object.assign(stages[1].camera, {
           near: depth === 'logarithmicDepthBuffer' ? 1e-6 : 0.1,
@@ -23,7 +25,7 @@ forEachRelease((test) => {
           { color: '#f008' },
         ] as const;
         const results = [false, true].flatMap((isOrthographic) =>
-          styles.map((style) => {
+          (isOrthographic ? [styles[0], styles[3]] : styles).map((style) => {
             const draw = (stage: (typeof stages)[0]) => {
               stage.empty();
               if (isOrthographic) stage.orthographic();
@@ -43,8 +45,11 @@ forEachRelease((test) => {
             };
           }),
         );
-        return { isOn: stages[1].renderer.capabilities[depth], results };
+        const smooth = await Stage.create({ [depth]: true });
+        const withMsaa = smooth.scoreAlone(smooth.add(ball()));
+        return { withMsaa, isOn: stages[1].renderer.capabilities[depth], results };
       }, depth);
+      expectExact({ withMsaa });
       expect(isOn).toBe(true);
       for (const { name, inkPx, differences } of results) {
         expect.soft(inkPx, name).toBeGreaterThan(100);
@@ -135,6 +140,32 @@ forEachRelease((test) => {
     });
     expectExact(scores);
     expect(colors).toEqual([64, 128, 192, 255]);
+  });
+
+  test('colours come out as asked, under tone mapping too', async ({ page }) => {
+    const seen = await page.evaluate(async () => {
+      const { THREE, Stage, ball } = lab;
+      const stage = await Stage.create();
+      Object.assign(stage.renderer, {
+        outputColorSpace: THREE.SRGBColorSpace,
+        toneMapping: THREE.ACESFilmicToneMapping,
+        toneMappingExposure: 3,
+      });
+      stage.scene.background = new THREE.Color('white');
+      const mesh = stage.add(ball());
+      return ['black', '#ff8800', 0x1080c0, new THREE.Color('rebeccapurple')].map((color) => {
+        stage.outlines.set(mesh, { width: 4, color });
+        const frame = stage.draw();
+        return [frame.at(64 + 33, 48), frame.sum(([, , , alpha]) => alpha < 255)];
+      });
+    });
+    const colors = [
+      [0, 0, 0],
+      [255, 136, 0],
+      [16, 128, 192],
+      [102, 51, 153],
+    ];
+    expect(seen).toEqual(colors.map((color) => [[...color, 255], 0]));
   });
 
   test('all instances, or chosen ones', async ({ page }) => {

@@ -72,6 +72,10 @@ pub fn run(sh: &Shell, options: &Options) -> Result<()> {
     if has_viewer {
         crate::serve::build_site(sh)?;
     }
+    // Last, since making the rest of the site empties its folder.
+    if sh.path_exists("dist/three.js") {
+        cmd!(sh, "node scripts/examples.js").run()?;
+    }
     print_sizes(sh)
 }
 
