@@ -132,7 +132,10 @@ test('the copied command line and HTML, and the saved file, give the picture on 
   await expect(page.getByLabel('crease', { exact: true })).toBeChecked();
   for (const [label, value] of [
     ['Colour', 'rgb(0 0 200)'],
+    // The saved picture has twice the pixels, so only widths that are shares of its height can match.
     ['Width', '1%'],
+    ['Inner', '0.5%'],
+    ['Creases', '0.4%'],
     ['Background', 'white'],
   ] as const) {
     await page.getByLabel(`${label}, as text`, { exact: true }).fill(value);
