@@ -9,10 +9,12 @@ triangles that trimesh reads.
 import importlib
 import json
 import math
+import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +39,7 @@ Result = tuple[str, str, bool]
 
 def render(model: Path, flags: str, scale: int = 1) -> np.ndarray:
     """RGBA from 0 to 1."""
-    output = Path(SCRATCH.name, "picture.png")
+    output = Path(SCRATCH.name, f"{os.getpid()}.png")
     size = ["--size", f"{WIDTH_PX * scale}x{HEIGHT_PX * scale}"]
     subprocess.run([INKHULL, "render", model, "-o", output, *size, *flags.split()], check=True, capture_output=True)
     return np.asarray(Image.open(output).convert("RGBA"), dtype=np.float32) / 255
@@ -54,7 +56,9 @@ def original_demo() -> Iterator[Result]:
     for method in ("hull", "halo"):
         for angle_deg in (0, 30, 60, 200):
             angle = math.radians(angle_deg)
-            camera = f"--size 1200x800 --eye {-50 * math.sin(angle)},0,{50 * math.cos(angle)} --target 0,0,0 --fov 36.87"
+            camera = (
+                f"--size 1200x800 --eye {-50 * math.sin(angle)},0,{50 * math.cos(angle)} --target 0,0,0 --fov 36.87"
+            )
             style = f"--method {method} --width 0.4u --color lime --background black"
             drawn = render(SHARED / "reference/teapot.obj", f"{camera} {style}")
             frame = np.asarray(Image.open(SHARED / f"reference/{method}-{angle_deg:03}.png").convert("RGB")) / 255
@@ -63,22 +67,30 @@ def original_demo() -> Iterator[Result]:
             yield f"{method} at {angle_deg}", f"intersection over union {overlap:.3f}", overlap >= 0.94
 
 
-def exact_width() -> Iterator[Result]:
+def score_width(name: str) -> list[Result]:
     sys.path.insert(0, str(SHARED / "tools"))
     sys.dont_write_bytecode = True
     scorer = importlib.import_module("outline_error")
-    for row in (SHARED / "models/MANIFEST.tsv").read_text().splitlines()[1:]:
-        name, *_, triangles, notes = row.split("\t")
-        if triangles == "0" or "BLEND" in notes or "MASK" in notes:
-            continue
-        model = SHARED / "models" / name
-        report = json.loads(subprocess.run([INKHULL, "inspect", model, "--json"], check=True, capture_output=True).stdout)
-        *_, camera = aim(np.array(report["bounds"]["min"]), np.array(report["bounds"]["max"]), (0.5, 0.42, 0.76))
-        mask = render(model, f"{camera} --method none --shading unlit", scale=4)[..., 3]
-        for width_px in (4, 16):
-            figures, _ = scorer.score(render(model, f"{camera} --width {width_px}")[..., 3], mask, width_px)
-            error, worst_px = figures["error"], figures["worst_px"]
-            yield f"{name} at {width_px} px", f"error {error:.4f}, worst {worst_px} px", error <= 0.025 and worst_px <= 1
+    model = SHARED / "models" / name
+    report = json.loads(subprocess.run([INKHULL, "inspect", model, "--json"], check=True, capture_output=True).stdout)
+    *_, camera = aim(np.array(report["bounds"]["min"]), np.array(report["bounds"]["max"]), (0.5, 0.42, 0.76))
+    mask = render(model, f"{camera} --method none --shading unlit", scale=4)[..., 3]
+    results = []
+    for width_px in (4, 16):
+        figures, _ = scorer.score(render(model, f"{camera} --width {width_px}")[..., 3], mask, width_px)
+        error, worst_px = figures["error"], figures["worst_px"]
+        results.append(
+            (f"{name} at {width_px} px", f"error {error:.4f}, worst {worst_px} px", error <= 0.025 and worst_px <= 1)
+        )
+    return results
+
+
+def exact_width() -> Iterator[Result]:
+    rows = [row.split("\t") for row in (SHARED / "models/MANIFEST.tsv").read_text().splitlines()[1:]]
+    opaque = [name for name, *_, count, notes in rows if count != "0" and "BLEND" not in notes and "MASK" not in notes]
+    with ProcessPoolExecutor() as pool:
+        for results in pool.map(score_width, opaque):
+            yield from results
 
 
 def depth_image(triangles: np.ndarray, eye: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -116,13 +128,17 @@ def inner_lines() -> Iterator[Result]:
         for direction in ((0.5, 0.42, 0.76), (-0.9, 0.2, 0.3), (0.3, 0.7, -0.6)):
             eye, target, camera = aim(*mesh.bounds, direction)
             depth = depth_image(mesh.triangles, eye, target)
-            red, green = (render(SHARED / name, f"{camera} --width {width_px} --color {ink}") for ink in ("red", "lime"))
+            red, green = (
+                render(SHARED / name, f"{camera} --width {width_px} --color {ink}") for ink in ("red", "lime")
+            )
             near_ink = ndimage.binary_dilation(red[..., 0] - green[..., 0] > 0.5, np.ones((3, 3)))
             jumps = inked = 0
             for depths, near in ((depth, near_ink), (depth.T, near_ink.T)):
                 steps = np.diff(depths, axis=0)
                 # A flat face seen almost edge-on takes the same large step at every pixel: a slope, and no jump.
-                is_slope = np.isclose(steps, np.roll(steps, 1, axis=0), 0.05) | np.isclose(steps, np.roll(steps, -1, axis=0), 0.05)
+                is_slope = np.isclose(steps, np.roll(steps, 1, axis=0), 0.05) | np.isclose(
+                    steps, np.roll(steps, -1, axis=0), 0.05
+                )
                 is_jump = (np.abs(steps) > 3 * width_px) & ~is_slope
                 jumps += is_jump.sum()
                 inked += (is_jump & (near[1:] | near[:-1])).sum()

@@ -6,12 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 use image::{Rgba, RgbaImage, imageops};
 use xshell::{Shell, cmd};
 
-use crate::build_cli;
-
 const CELL_PX: u32 = 256;
 const COLUMNS: u32 = 10;
 
-pub fn run(sh: &Shell, folder: &Path) -> Result<()> {
+pub fn run(sh: &Shell, cli: &Path, folder: &Path) -> Result<()> {
     let manifest = sh.read_file(folder.join("MANIFEST.tsv"))?;
     let rows: Vec<Vec<&str>> =
         manifest.lines().filter(|line| !line.trim().is_empty()).map(|line| line.split('\t').collect()).collect();
@@ -23,7 +21,6 @@ pub fn run(sh: &Shell, folder: &Path) -> Result<()> {
     let (file_column, count_column) = (column("file")?, column("triangles")?);
     ensure!(!rows.is_empty(), "MANIFEST.tsv lists no models");
 
-    let cli = build_cli(sh)?;
     let out = sh.create_dir("out")?;
     let mut sheet = RgbaImage::from_pixel(
         COLUMNS * CELL_PX,
@@ -36,7 +33,7 @@ pub fn run(sh: &Shell, folder: &Path) -> Result<()> {
             row.get(file_column).zip(row.get(count_column)).with_context(|| format!("row {} is short", index + 2))?;
         let count = count.trim().parse().with_context(|| format!("{name:?} has no triangle count"))?;
         let (column, row) = (index % COLUMNS, index / COLUMNS);
-        match check(sh, &cli, &folder.join(name), count) {
+        match check(sh, cli, &folder.join(name), count) {
             Ok(picture) => {
                 println!("ok   row {}, column {}: {name:?}", row + 1, column + 1);
                 imageops::overlay(&mut sheet, &picture, (column * CELL_PX).into(), (row * CELL_PX).into());

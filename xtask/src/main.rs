@@ -48,7 +48,7 @@ fn main() -> Result<()> {
     match task {
         Task::Demo => demo::run(&sh),
         Task::Test => test::run(&sh),
-        Task::Corpus { folder } => corpus::run(&sh, &absolute(folder)?),
+        Task::Corpus { folder } => corpus::run(&sh, &build_cli(&sh)?, &absolute(folder)?),
         Task::CheckShared { folder } => shared::run(&sh, &absolute(folder)?),
         Task::Pictures => pictures::run(&sh),
         Task::Bench { models } => bench::run(&sh, &models.iter().map(absolute).collect::<Result<Vec<_>, _>>()?),

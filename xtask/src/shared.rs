@@ -5,10 +5,11 @@ use std::path::Path;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{build_cli, corpus, setup};
+use crate::{corpus, setup, test};
 
 pub fn run(sh: &Shell, folder: &Path) -> Result<()> {
-    corpus::run(sh, &folder.join("models"))?;
-    let (cli, python) = (build_cli(sh)?, setup::python(sh, &["numpy", "pillow", "scipy", "trimesh"])?);
+    let cli = test::build(sh)?;
+    corpus::run(sh, &cli, &folder.join("models"))?;
+    let python = setup::python(sh, &["numpy", "pillow", "scipy", "trimesh"])?;
     Ok(cmd!(sh, "{python} .ci/check_shared.py {cli} {folder}").run()?)
 }

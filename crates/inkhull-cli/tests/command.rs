@@ -244,6 +244,15 @@ fn a_bad_model_gets_its_name_a_cause_and_a_remedy() {
 }
 
 #[test]
+fn a_model_whose_faces_have_no_area_gives_no_blank_picture() {
+    let folder = Folder::new();
+    for first in ["2 0 0", "nan 0 1"] {
+        folder.write("flat.obj", format!("v {first}\nv 0 0 0\nv 1 0 0\nf 1 2 3\n"));
+        folder.assert_refuses(folder.command("render flat.obj -o out.png"), 1, &["flat.obj", "area", "help: "]);
+    }
+}
+
+#[test]
 fn a_bad_flag_is_wrong_usage_and_says_what_it_takes() {
     let folder = Folder::new();
     for flag in [

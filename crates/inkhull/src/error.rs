@@ -8,7 +8,7 @@ pub enum RenderError {
     #[error("the picture would be {0} x {1} px, and each side must be from 1 to {MAX_SIDE_PX}")]
     Size(u32, u32),
     /// There is nothing to point a camera at.
-    #[error("it has no visible triangle with finite coordinates")]
+    #[error("it has no visible triangle with an area and finite coordinates")]
     NothingToDraw,
     /// The camera cannot see.
     #[error("the camera stands on its own target, or its field of view is not between 0 and 180 degrees")]

@@ -76,6 +76,18 @@ impl Model {
         self.bounds
     }
 
+    /// Whether any triangle of this pose is finite and has an area.
+    pub fn has_surface(&self) -> bool {
+        self.placements.iter().any(|placement| {
+            let (positions, _) = self.scene.posed_vertices(placement);
+            self.scene.meshes[placement.mesh].triangles.iter().any(|triangle| {
+                let [a, b, c] = triangle
+                    .map(|vertex| placement.world_from_mesh.transform_point3(positions[vertex as usize].into()));
+                (b - a).cross(c - a).length().is_normal()
+            })
+        })
+    }
+
     /// The faults of each of the scene's meshes.
     ///
     /// # Errors

@@ -64,6 +64,7 @@ impl Renderer {
         let PictureOptions { size_px, look, shot } = options;
         let camera = shot
             .camera(model.scene(), model.placements(), size_px.as_dvec2(), look.reach())
+            .filter(|_| model.has_surface())
             .ok_or(RenderError::NothingToDraw)?;
         pollster::block_on(self.snapshot(&Frame { model, look, camera: &camera, pixel_ratio: 1.0 }, *size_px))
     }

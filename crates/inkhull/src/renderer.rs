@@ -168,7 +168,8 @@ fn view_of(frame: &Frame, tile: Tile, size_px: UVec2) -> Result<View, RenderErro
         None => f64::from(look.style.width.amount()),
     };
     // Strokes lean a few widths to and from the camera.
-    let clip_from_view = camera.clip_from_view(picture_px.x / picture_px.y, &bounds, 4.0 * line_units);
+    let clip_from_view =
+        camera.clip_from_view(picture_px.x / picture_px.y, &bounds, 4.0 * line_units.min(bounds.size().length()));
     let shift = (picture_px - tile_px - 2.0 * tile.origin_px.as_dvec2()) / tile_px * glam::DVec2::new(1.0, -1.0);
     let tile_from_clip =
         DMat4::from_translation(shift.extend(0.0)) * DMat4::from_scale((picture_px / tile_px).extend(1.0));
