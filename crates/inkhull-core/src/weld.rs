@@ -33,23 +33,23 @@ impl Weld {
     ///
     /// Stray, distant vertices do not count towards that size. A vertex that is not finite welds with nothing.
     pub fn new(positions: &[Vec3]) -> Self {
-        Self::where_equal(positions, |_, _| true)
+        Self::keyed(positions, |_| 0)
     }
 
     /// As [`Weld::new`], but vertices with different `keys` stay apart. There must be one key for each position.
     pub fn with_keys(positions: &[Vec3], keys: &[u32]) -> Self {
-        Self::where_equal(positions, |a, b| keys[a] == keys[b])
+        Self::keyed(positions, |index| keys[index])
     }
 
-    fn where_equal(positions: &[Vec3], may_weld: impl Fn(usize, usize) -> bool) -> Self {
+    fn keyed(positions: &[Vec3], key_of: impl Fn(usize) -> u32) -> Self {
         let (centre, tolerance) = centre_and_tolerance(positions);
         let mut grid = Grid::new(centre, tolerance, positions.len());
         let mut ids = Vec::with_capacity(positions.len());
         let mut firsts: Vec<u32> = Vec::new();
         for batch in positions.chunks(BATCH) {
             let mut hashes = [0; BATCH];
-            for (hash, &position) in hashes.iter_mut().zip(batch) {
-                *hash = hash_of(grid.in_cells(position.into()));
+            for ((hash, &position), index) in hashes.iter_mut().zip(batch).zip(ids.len()..) {
+                *hash = hash_of(grid.in_cells(position.into()), key_of(index));
             }
             grid.prefetch(&hashes);
             for (&position, hash) in batch.iter().zip(hashes) {
@@ -57,9 +57,13 @@ impl Weld {
                 let same = |id: u32| {
                     let first = firsts[id as usize] as usize;
                     (Vec3A::from(positions[first]) - position).abs().cmple(Vec3A::splat(tolerance)).all()
-                        && may_weld(first, index)
+                        && key_of(first) == key_of(index)
                 };
-                let id = if position.is_finite() { grid.find_or_insert(position, hash, fresh, same) } else { fresh };
+                let id = if position.is_finite() {
+                    grid.find_or_insert(position, key_of(index), hash, fresh, same)
+                } else {
+                    fresh
+                };
                 ids.push(id);
                 if id == fresh {
                     firsts.push(index as u32);
@@ -118,7 +122,7 @@ impl Grid {
         std::hint::black_box(hashes.iter().fold(0, |any, &hash| any | self.slots[self.first_slot(hash)][1]));
     }
 
-    fn find_or_insert(&mut self, position: Vec3A, hash: u32, fresh: u32, same: impl Fn(u32) -> bool) -> u32 {
+    fn find_or_insert(&mut self, position: Vec3A, key: u32, hash: u32, fresh: u32, same: impl Fn(u32) -> bool) -> u32 {
         let free_slot = match self.probe(hash, &same) {
             Ok(id) => return id,
             Err(slot) => slot,
@@ -129,7 +133,7 @@ impl Grid {
         if near_walls != 0 {
             for axes in (1..8).filter(|axes| axes & !near_walls == 0) {
                 let step = Vec3A::from_array([1, 2, 4].map(|axis| f32::from(axes & axis != 0))).copysign(off_middle);
-                if let Ok(id) = self.probe(hash_of(in_cells - off_middle + step), &same) {
+                if let Ok(id) = self.probe(hash_of(in_cells - off_middle + step, key), &same) {
                     return id;
                 }
             }
@@ -167,10 +171,11 @@ impl Grid {
     }
 }
 
-/// The hash of the cell whose middle is nearest.
-fn hash_of(in_cells: Vec3A) -> u32 {
+/// The hash of the cell whose middle is nearest. With the key in it, many keys at one point make no long chain.
+fn hash_of(in_cells: Vec3A, key: u32) -> u32 {
     let cell = in_cells + ROUNDER;
     let (x, y, z) = (u64::from(cell.x.to_bits()), u64::from(cell.y.to_bits()), u64::from(cell.z.to_bits()));
-    let mixed = (x << 32 | y).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ z.wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
+    let mixed = (x << 32 | y).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        ^ (u64::from(key) << 32 | z).wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
     ((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32
 }
