@@ -53,4 +53,4 @@ export const DRAW_ORDERS: Record<string, string> = { halo: 'Shell first', hull: 
 export const COMPARED: string[] = ['contour', 'hull', 'halo', 'rim'];
 
 /** The pages of web/examples/ to link. */
-export const EXAMPLES: Record<string, string> = {};
+export const EXAMPLES: Record<string, string> = { 'three.js examples': 'examples/index.html' };

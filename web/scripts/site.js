@@ -1,4 +1,4 @@
-// Puts the playground, the package and the examples into site/. `cargo xtask web` runs it.
+// Puts the playground and the package into site/. `cargo xtask web` runs it.
 
 import { cpSync } from 'node:fs';
 import { build } from 'esbuild';

@@ -24,7 +24,7 @@ pub fn run(sh: &Shell, options: &Options) -> Result<()> {
     Ok(cmd!(sh, "node scripts/serve.js {port}").run()?)
 }
 
-/// Makes web/site/ from web/dist/, the playground, the examples and the sample models.
+/// Makes web/site/ from web/dist/, the playground and the sample models.
 pub fn build_site(sh: &Shell) -> Result<()> {
     let _in_web = sh.push_dir(root().join("web"));
     sh.remove_path("site")?;

@@ -55,9 +55,8 @@ test('it opens on the sample, spinning, with a control for every style field', a
   );
   expect(fields).toContain('width');
   for (const field of fields) await expect(page.locator(`[data-attribute="${field}"]`), field).toHaveCount(1);
-  for (const link of await page.locator('header a').all()) {
-    expect((await page.request.get(`/site/${await link.getAttribute('href')}`)).ok()).toBe(true);
-  }
+  const link = await page.getByRole('link', { name: 'three.js examples' }).getAttribute('href');
+  expect(await (await page.request.get(`/site/${link}`)).text()).toContain('inkhull/three');
 });
 
 test('one click gives the article’s demo, in either draw order', async ({ page }) => {
