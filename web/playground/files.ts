@@ -21,11 +21,14 @@ export function onPick(input: HTMLInputElement, open: (files: Files) => void): v
 
 /** Calls back with what is dropped anywhere on the page, and shows a hint while it is held over it. */
 export function onDrop(hint: HTMLElement, open: (files: Files) => void): void {
-  addEventListener('dragover', (event) => {
+  const accept = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     hint.hidden = false;
-  });
+  };
+  // If the element under the pointer changes just before the drop, only `dragenter` is asked.
+  addEventListener('dragenter', accept);
+  addEventListener('dragover', accept);
   addEventListener('dragleave', (event) => {
     hint.hidden ||= event.relatedTarget === null;
   });
