@@ -12,7 +12,7 @@ export interface StyleOptions {
   method?: Method;
   /** How far the line reaches outward from the silhouette. Default: `3`. */
   width?: Width;
-  /** Any CSS colour, with alpha. Default: `'black'`. */
+  /** A CSS colour, with alpha. Default: `'black'`. */
   color?: string;
   /** Any of `outer`, `inner` and `crease`, with commas between them. Default: `'outer,inner'`. */
   lines?: string;

@@ -126,7 +126,7 @@ pub struct LookArgs {
     /// Outward from the silhouette: 3 or 3px, 0.5% of the picture's height, or 0.4u in the model's units [default: 3px]
     #[arg(long, allow_hyphen_values = true)]
     width: Option<String>,
-    /// Any CSS colour, with alpha [default: black]
+    /// A CSS colour, with alpha [default: black]
     #[arg(long)]
     color: Option<String>,
     /// Any of outer, inner and crease, with commas between them [default: outer,inner]
@@ -150,7 +150,7 @@ pub struct LookArgs {
     /// toon, smooth or unlit
     #[arg(long, default_value = "toon")]
     shading: Shading,
-    /// Any CSS colour
+    /// A CSS colour
     #[arg(long, value_name = "COLOR", default_value = "transparent")]
     background: Color,
 }

@@ -17,7 +17,7 @@ export interface ViewerProperties extends StyleOptions {
   backend?: Backend;
   /** Default: `'toon'`. */
   shading?: 'toon' | 'smooth' | 'unlit';
-  /** Any CSS colour. Unlike a CSS background, it is in snapshots. Default: `'transparent'`. */
+  /** A CSS colour. Unlike a CSS background, it is in snapshots. Default: `'transparent'`. */
   background?: string;
   /** `iso`, `front`, `back`, `left`, `right`, `top`, `bottom` or `AZIMUTH,ELEVATION`. Default: `'35,25'`. */
   view?: string;
