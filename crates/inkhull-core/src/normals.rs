@@ -24,7 +24,7 @@ impl Topology {
     }
 }
 
-/// Good to 7e-5 (Abramowitz and Stegun, 4.4.45), and several times faster than the exact one.
+/// Good to 7e-5 (Abramowitz and Stegun, 4.4.45), which is plenty for a weight.
 fn rough_acos(cosine: f32) -> f32 {
     let x = cosine.abs().min(1.0);
     let angle_rad = (1.0 - x).sqrt() * (1.570_728_8 + x * (-0.212_114_4 + x * (0.074_261 - 0.018_729_3 * x)));

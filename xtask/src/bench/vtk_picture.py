@@ -2,7 +2,7 @@
 
     vtk_picture.py MODEL OUT.png
 
-Only the modules that it needs are imported, which halves VTK's start-up.
+Only the modules that it needs are imported, so that VTK is timed at its best.
 """
 
 import sys

@@ -1,6 +1,6 @@
 //! Merges edges that are one straight line on the screen (Douglas and Peucker, 1973).
 //!
-//! On a dense mesh this leaves a tenth of the edges, and irons out the contour's zigzags, which lie mostly in depth.
+//! On a dense mesh this saves quads, and irons out the contour's zigzags, which lie mostly in depth.
 
 use glam::{Vec3A, Vec3Swizzles};
 
