@@ -13,6 +13,7 @@
 //! To add outlines to a wgpu program of your own, use the `inkhull-wgpu` crate.
 
 mod error;
+mod faults;
 mod gpu;
 pub mod live;
 mod look;
@@ -25,12 +26,13 @@ mod renderer;
 mod surfaces;
 
 pub use error::RenderError;
+pub use faults::MeshFaults;
 pub use gpu::{Gpu, GpuError};
 pub use inkhull_core::{Color, Expected, Lines, Method, Style, StyleError, Width, glam};
 pub use inkhull_scene as scene;
 pub use inkhull_scene::{Camera, Direction, Framing, LoadError, LoadOptions, PoseError, PoseOptions, Shot, UpAxis};
 pub use look::{Look, Shading};
-pub use model::{MeshFaults, Model};
+pub use model::Model;
 pub use picture::{MAX_SIDE_PX, Picture, PictureOptions};
 pub use renderer::{Frame, Renderer};
 pub use wgpu;
