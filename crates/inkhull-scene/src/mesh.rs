@@ -25,6 +25,9 @@ pub struct Mesh {
     /// One colour for each vertex, as sRGB with straight alpha; or empty.
     #[serde(with = "crate::raw")]
     pub colors: Vec<[u8; 4]>,
+    /// What the outline's width is multiplied by at each vertex, finite and not below 0; or empty, for 1 throughout.
+    #[serde(with = "crate::raw")]
+    pub width_scales: Vec<f32>,
     /// Vertex indices, counter-clockwise seen from the front.
     #[serde(with = "crate::raw")]
     pub triangles: Vec<[u32; 3]>,
@@ -100,6 +103,7 @@ impl Mesh {
         gather(&mut self.normals, sources);
         gather(&mut self.uvs, sources);
         gather(&mut self.colors, sources);
+        gather(&mut self.width_scales, sources);
         gather(&mut self.joints, sources);
         gather(&mut self.joint_weights, sources);
         for target in &mut self.morph_targets {

@@ -55,11 +55,15 @@ pub(super) fn merge_equal(mesh: &mut Mesh) -> Points {
         return Points { ids: weld.ids, count };
     }
     let motions = mesh.weld_keys().unwrap_or_default();
-    if mesh.normals.is_empty() && mesh.uvs.is_empty() && mesh.colors.is_empty() && motions.is_empty() {
+    let Mesh { normals, uvs, colors, width_scales, .. } = &*mesh;
+    if normals.is_empty() && uvs.is_empty() && colors.is_empty() && width_scales.is_empty() && motions.is_empty() {
         merge(mesh, &weld.ids, &weld.firsts);
         return Points { ids: (0..count as u32).collect(), count };
     }
-    let key = |vertex| (attributes(&mesh.normals, &mesh.uvs, &mesh.colors, vertex), motions.get(vertex).copied());
+    let key = |vertex| {
+        let width_scale = width_scales.get(vertex).map_or(0, |scale: &f32| scale.to_bits());
+        (attributes(normals, uvs, colors, vertex), [width_scale, motions.get(vertex).copied().unwrap_or(0)])
+    };
     let Classes { ids, firsts } = classify(&weld.ids, count, key);
     merge(mesh, &ids, &firsts);
     Points { ids: firsts.iter().map(|&vertex| weld.ids[vertex as usize]).collect(), count }

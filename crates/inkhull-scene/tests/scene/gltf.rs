@@ -76,6 +76,21 @@ fn primitives_join_in_one_mesh_and_colours_become_srgb() {
 }
 
 #[test]
+fn outline_widths_stay_with_their_corners() {
+    let mut document = Document::triangle();
+    assert!(document.load().meshes[0].width_scales.is_empty());
+    let widths = document.floats(&[[2.5], [-1.0], [f32::NAN]]);
+    document.json["meshes"][0]["primitives"] = json!([
+        { "attributes": { "POSITION": 0 } },
+        { "attributes": { "POSITION": 0, "_OUTLINE_WIDTH": widths } },
+        { "attributes": { "POSITION": 0, "COLOR_0": 0 } },
+    ]);
+    let mesh = &document.load().meshes[0];
+    let scales = mesh.triangles.iter().map(|triangle| triangle.map(|vertex| mesh.width_scales[vertex as usize]));
+    assert_eq!(scales.collect::<Vec<_>>(), [[1.0; 3], [2.5, 0.0, 1.0], [1.0; 3]]);
+}
+
+#[test]
 fn a_material_keeps_what_shows() {
     let mut document = Document::triangle();
     document.texture(json!({ "uri": "red.png" }));

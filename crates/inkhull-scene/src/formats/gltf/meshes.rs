@@ -164,6 +164,12 @@ impl Block<'_> {
         });
         append_at(data, &mut mesh.colors, start, colors.collect(), WHITE)?;
 
+        let mut width_scales = self.attribute(data, "_OUTLINE_WIDTH", [1.0])?;
+        for [scale] in &mut width_scales {
+            *scale = if scale.is_finite() { scale.max(0.0) } else { 1.0 };
+        }
+        append_at(data, &mut mesh.width_scales, start, width_scales, 1.0)?;
+
         let (joints, weights) = self.influences(data)?;
         append_at(data, &mut mesh.joints, start, joints, [0; 4])?;
         append_at(data, &mut mesh.joint_weights, start, weights, [0.0; 4])?;
@@ -234,6 +240,7 @@ fn pad_attributes(data: &Data, mesh: &mut Mesh) -> Result<()> {
     complete(data, &mut mesh.normals, length, Vec3::ZERO)?;
     complete(data, &mut mesh.uvs, length, Vec2::ZERO)?;
     complete(data, &mut mesh.colors, length, WHITE)?;
+    complete(data, &mut mesh.width_scales, length, 1.0)?;
     complete(data, &mut mesh.joints, length, [0; 4])?;
     complete(data, &mut mesh.joint_weights, length, [0.0; 4])?;
     let mut deltas =
