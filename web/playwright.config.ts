@@ -1,17 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { chromiumPath } from './scripts/chromium.js';
-
-/** Software WebGL2 and WebGPU, so that every machine draws the same pixels, and no traffic but the tests' own. */
-const args = [
-  '--enable-unsafe-webgpu',
-  '--enable-features=Vulkan',
-  '--use-vulkan=swiftshader',
-  '--use-angle=swiftshader',
-  '--disable-quic',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
+import { chromiumArgs, chromiumPath } from './scripts/chromium.js';
 
 export default defineConfig({
   testDir: 'tests',
@@ -20,5 +8,5 @@ export default defineConfig({
   workers: 1,
   timeout: 120_000,
   reporter: 'list',
-  use: { viewport: { width: 640, height: 480 }, launchOptions: { executablePath: chromiumPath, args } },
+  use: { viewport: { width: 640, height: 480 }, launchOptions: { executablePath: chromiumPath, args: chromiumArgs } },
 });

@@ -2,7 +2,6 @@
 
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
 const folders = (process.env.PATH ?? '').split(delimiter);
 const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) => folders.map((at) => join(at, name)));
@@ -10,4 +9,16 @@ const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) 
 /** The browser that `CHROMIUM` names, or the first on `PATH`. */
 export const chromiumPath = process.env.CHROMIUM || onPath.find((path) => existsSync(path));
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(chromiumPath ?? '');
+/** Software WebGL2 and WebGPU, so that every machine draws the same pixels, and no traffic but the tests' own. */
+export const chromiumArgs = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-angle=swiftshader',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+if (process.argv[1]?.endsWith('chromium.js')) console.log(chromiumPath ?? '');

@@ -30,11 +30,8 @@ enum Task {
     CheckShared { folder: PathBuf },
     /// Draw the pictures in the README and the manual again
     Pictures,
-    /// Time the geometry, and whole pictures beside VTK's
-    Bench {
-        /// OBJ or STL files to time besides the sample
-        models: Vec<PathBuf>,
-    },
+    /// Time each part of the product beside its peers
+    Bench(bench::Options),
     /// Build the npm package, into web/dist/
     Web(web::Options),
     /// Build the playground, into web/site/, and serve it on this machine
@@ -51,7 +48,7 @@ fn main() -> Result<()> {
         Task::Corpus { folder } => corpus::run(&sh, &build_cli(&sh)?, &absolute(folder)?),
         Task::CheckShared { folder } => shared::run(&sh, &absolute(folder)?),
         Task::Pictures => pictures::run(&sh),
-        Task::Bench { models } => bench::run(&sh, &models.iter().map(absolute).collect::<Result<Vec<_>, _>>()?),
+        Task::Bench(options) => bench::run(&sh, &options),
         Task::Web(options) => web::run(&sh, &options),
         Task::Serve(options) => serve::run(&sh, &options),
     }

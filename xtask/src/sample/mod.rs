@@ -30,17 +30,6 @@ pub fn glb() -> Vec<u8> {
     glb::encode(&tugboat(), &[])
 }
 
-/// The tugboat's shape alone, as the text of an OBJ file.
-pub fn obj() -> String {
-    let (mut lines, mut first) = (Vec::new(), 1);
-    for (_, patch) in tugboat().iter().flat_map(|part| &part.patches) {
-        lines.extend(patch.positions.iter().map(|at| format!("v {} {} {}\n", at.x, at.y, at.z)));
-        lines.extend(patch.triangles.iter().map(|[a, b, c]| format!("f {} {} {}\n", a + first, b + first, c + first)));
-        first += patch.positions.len() as u32;
-    }
-    lines.concat()
-}
-
 fn tugboat() -> [Part; 8] {
     [hull(), cabin(), wheelhouse(), funnel(), fenders(), lifebuoy(), mast(), bollards()]
 }

@@ -1,6 +1,6 @@
 //! `cargo xtask web`: Rust to wasm, its bindings into web/generated/, and the package into web/dist/.
 
-mod tools;
+pub mod tools;
 
 use std::io::Write;
 
