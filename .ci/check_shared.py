@@ -67,29 +67,50 @@ def original_demo() -> Iterator[Result]:
             yield f"{method} at {angle_deg}", f"intersection over union {overlap:.3f}", overlap >= 0.94
 
 
-def score_width(name: str) -> list[Result]:
+def inspect(name: str) -> dict:
+    command = [INKHULL, "inspect", SHARED / "models" / name, "--json"]
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def score_width(name: str, pose: str = "", widths_px: tuple[int, ...] = (4, 16)) -> list[Result]:
     sys.path.insert(0, str(SHARED / "tools"))
     sys.dont_write_bytecode = True
     scorer = importlib.import_module("outline_error")
     model = SHARED / "models" / name
-    report = json.loads(subprocess.run([INKHULL, "inspect", model, "--json"], check=True, capture_output=True).stdout)
+    report = inspect(name)
     *_, camera = aim(np.array(report["bounds"]["min"]), np.array(report["bounds"]["max"]), (0.5, 0.42, 0.76))
-    mask = render(model, f"{camera} --method none --shading unlit", scale=4)[..., 3]
+    mask = render(model, f"{camera} {pose} --method none --shading unlit", scale=4)[..., 3]
     results = []
-    for width_px in (4, 16):
-        figures, _ = scorer.score(render(model, f"{camera} --width {width_px}")[..., 3], mask, width_px)
+    for width_px in widths_px:
+        figures, _ = scorer.score(render(model, f"{camera} {pose} --width {width_px}")[..., 3], mask, width_px)
         error, worst_px = figures["error"], figures["worst_px"]
-        results.append(
-            (f"{name} at {width_px} px", f"error {error:.4f}, worst {worst_px} px", error <= 0.025 and worst_px <= 1)
-        )
+        subject = f"{name} {pose}".strip() + f" at {width_px} px"
+        results.append((subject, f"error {error:.4f}, worst {worst_px} px", error <= 0.025 and worst_px <= 1))
     return results
 
 
-def exact_width() -> Iterator[Result]:
+def opaque_models() -> list[str]:
     rows = [row.split("\t") for row in (SHARED / "models/MANIFEST.tsv").read_text().splitlines()[1:]]
-    opaque = [name for name, *_, count, notes in rows if count != "0" and "BLEND" not in notes and "MASK" not in notes]
+    return [name for name, *_, count, notes in rows if count != "0" and "BLEND" not in notes and "MASK" not in notes]
+
+
+def score_poses(name: str) -> list[Result]:
+    """Early in the first clip, and late in the last."""
+    clips = list(enumerate(inspect(name)["clips"]))
+    moments = zip(clips[:1] + clips[-1:], (0.3, 0.7))
+    poses = [f"--clip {index} --time {share * clip['seconds']:.3f}" for (index, clip), share in moments]
+    return [result for pose in poses for result in score_width(name, pose, widths_px=(4,))]
+
+
+def exact_width() -> Iterator[Result]:
     with ProcessPoolExecutor() as pool:
-        for results in pool.map(score_width, opaque):
+        for results in pool.map(score_width, opaque_models()):
+            yield from results
+
+
+def posed_width() -> Iterator[Result]:
+    with ProcessPoolExecutor() as pool:
+        for results in pool.map(score_poses, [name for name in opaque_models() if name.startswith("gltf/")]):
             yield from results
 
 
@@ -146,7 +167,7 @@ def inner_lines() -> Iterator[Result]:
 
 
 def main() -> int:
-    checks: list[Callable[[], Iterator[Result]]] = [original_demo, inner_lines, exact_width]
+    checks: list[Callable[[], Iterator[Result]]] = [original_demo, inner_lines, exact_width, posed_width]
     outcomes = []
     for check in checks:
         if check.__name__ in sys.argv[3:] or not sys.argv[3:]:

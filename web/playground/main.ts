@@ -4,12 +4,15 @@ import { byId, choices, make } from './dom.js';
 import { type Attributes, FIELDS } from './fields.js';
 import { type Files, modelsAmong, onDrop, onPick } from './files.js';
 import { buildPanel } from './panel.js';
+import { PART_ATTRIBUTES, showParts } from './parts.js';
 import { COMPARED, DRAW_ORDERS, EXAMPLES, SAMPLES, type Scene } from './scenes.js';
 import { commandLine, html, pictureName } from './snippets.js';
 import { Stage } from './stage.js';
 import { showStats } from './stats.js';
 
 const SAVED_PIXEL_RATIO = 2;
+/** These mean nothing to another model. */
+const OF_ONE_MODEL = ['clip', 'autoplay', ...PART_ATTRIBUTES];
 const LANGUAGES = { html, commandLine };
 
 await customElements.whenDefined('inkhull-viewer');
@@ -45,7 +48,7 @@ function set(name: string, value: string | undefined): void {
   if (value === undefined) attributes.delete(name);
   else attributes.set(name, value);
   // A warning about an attribute starts with its name.
-  for (const item of [...byId('warnings').children]) if (item.textContent?.startsWith(`${name} `)) item.remove();
+  forgetWarnings(`${name} `);
   show();
 }
 
@@ -68,6 +71,10 @@ function warn(message: string): void {
   byId('warnings').append(make('li', {}, message));
 }
 
+function forgetWarnings(start: string): void {
+  for (const item of [...byId('warnings').children]) if (item.textContent?.startsWith(start)) item.remove();
+}
+
 function open(next: Scene): void {
   const backend = attributes.get('backend');
   scene = next;
@@ -77,9 +84,22 @@ function open(next: Scene): void {
   compare.checked = scene.isCompared ?? false;
   byId('about').textContent = scene.about;
   byId('warnings').replaceChildren();
-  byId('playback').hidden = true;
   Object.assign(byId('sample-file'), scene.files ? { hidden: true } : { hidden: false, href: scene.src });
   show();
+  showModel();
+}
+
+/** Lists the clips and the parts of the model on show, if there is one. */
+function showModel(): void {
+  const { clips: names, nodes } = viewer.loaded ? viewer : { clips: [], nodes: [] };
+  clips.replaceChildren(new Option('Rest pose', ''), ...names.map((clip) => new Option(clip, clip)));
+  clips.value = attributes.get('clip') ?? '';
+  byId('playback').hidden = names.length === 0;
+  showParts(nodes, attributes, () => {
+    forgetWarnings('nothing is left');
+    show();
+  });
+  showCode();
 }
 
 function openSample(key: keyof typeof SAMPLES): void {
@@ -97,7 +117,7 @@ function openFiles(files: Files): void {
   const openChosen = (): void => {
     const src = models.value;
     // The user's line carries over to their next model; a sample's does not.
-    const kept = scene.files ? [...attributes].filter(([name]) => name !== 'clip' && name !== 'autoplay') : [];
+    const kept = scene.files ? [...attributes].filter(([name]) => !OF_ONE_MODEL.includes(name)) : [];
     const about = `${src} is shown from your device. Nothing is uploaded.`;
     open({ label: src, about, alt: src, src, files, attributes: Object.fromEntries(kept) });
   };
@@ -108,12 +128,7 @@ function openFiles(files: Files): void {
 }
 
 viewer.addEventListener('warning', ({ detail }) => warn(detail));
-viewer.addEventListener('load', () => {
-  clips.replaceChildren(new Option('Rest pose', ''), ...viewer.clips.map((clip) => new Option(clip, clip)));
-  clips.value = attributes.get('clip') ?? '';
-  byId('playback').hidden = viewer.clips.length === 0;
-  showCode();
-});
+viewer.addEventListener('load', showModel);
 viewer.addEventListener('frame', () => Object.assign(time, { max: viewer.duration, value: viewer.currentTime }));
 new ResizeObserver(showCode).observe(viewer);
 showStats(viewer, byId('stats'));

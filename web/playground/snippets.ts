@@ -2,6 +2,7 @@
 
 import type { InkhullViewer } from '../src/viewer/index.js';
 import type { Attributes } from './fields.js';
+import { PART_ATTRIBUTES } from './parts.js';
 import type { Scene } from './scenes.js';
 
 /** These say how the element behaves, and have no flag. */
@@ -41,7 +42,10 @@ export function html(scene: Scene, attributes: Attributes, viewer: InkhullViewer
 export function commandLine(scene: Scene, attributes: Attributes, viewer: InkhullViewer): string {
   const quoted = (word: string): string => (/^[\w%+,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
   const path = (name: string): string => quoted(name.replace(/^-/, './-'));
-  const flags = [...asShown(attributes, viewer)].filter(([name]) => !ELEMENT_ONLY.includes(name));
+  const flags = [...asShown(attributes, viewer)].flatMap(([name, value]): [string, string][] => {
+    if (PART_ATTRIBUTES.includes(name)) return value.split(',').map((node) => [name, decodeURIComponent(node)]);
+    return ELEMENT_ONLY.includes(name) ? [] : [[name, value]];
+  });
   flags.push(['size', `${viewer.clientWidth}x${viewer.clientHeight}`]);
   const words = flags.map(([name, value]) =>
     value ? `--${name}${value.startsWith('-') ? '=' : ' '}${quoted(value)}` : `--${name}`,

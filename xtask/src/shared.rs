@@ -5,11 +5,16 @@ use std::path::Path;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{corpus, setup, test};
+use crate::{corpus, root, setup, test, web};
 
 pub fn run(sh: &Shell, folder: &Path) -> Result<()> {
     let cli = test::build(sh)?;
     corpus::run(sh, &cli, &folder.join("models"))?;
     let python = setup::python(sh, &["numpy", "pillow", "scipy", "trimesh"])?;
-    Ok(cmd!(sh, "{python} .ci/check_shared.py {cli} {folder}").run()?)
+    cmd!(sh, "{python} .ci/check_shared.py {cli} {folder}").run()?;
+
+    let _in_web = sh.push_dir(root().join("web"));
+    web::tools::npm_packages(sh)?;
+    let checks = cmd!(sh, "npx playwright test --config tests/shared").env("SHARED", folder);
+    Ok(checks.env("CHROMIUM", web::tools::chromium(sh)?).run()?)
 }

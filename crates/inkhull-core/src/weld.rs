@@ -46,7 +46,7 @@ impl Weld {
         let mut grid = Grid::new(centre, tolerance, positions.len());
         let mut ids = Vec::with_capacity(positions.len());
         let mut firsts: Vec<u32> = Vec::new();
-        for batch in positions.chunks(BATCH) {
+        let weld_batch: &mut dyn FnMut(&[Vec3]) = &mut |batch| {
             let mut hashes = [0; BATCH];
             for ((hash, &position), index) in hashes.iter_mut().zip(batch).zip(ids.len()..) {
                 *hash = hash_of(grid.in_cells(position.into()), key_of(index));
@@ -69,7 +69,9 @@ impl Weld {
                     firsts.push(index as u32);
                 }
             }
-        }
+        };
+        // Not inlined: a browser takes up optimised code only at a function's next call.
+        positions.chunks(BATCH).for_each(std::hint::black_box(weld_batch));
         Self { ids, firsts, tolerance, centre }
     }
 }

@@ -1,8 +1,8 @@
 //! The box round a model.
 
-use glam::DVec3;
+use glam::{DMat4, DVec3, Vec3};
 
-use crate::{Mesh, Placement, Scene};
+use crate::{Mesh, Placement, Scene, parallel};
 
 /// A box along the axes, in the model's own coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,12 +14,35 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+
     /// The least box round the finite `points`; `None` if there are none.
     pub fn of(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
-        let finite = points.into_iter().filter(|point| point.is_finite());
-        let empty = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
-        let bounds = finite.fold(empty, |Self { min, max }, point| Self { min: min.min(point), max: max.max(point) });
-        (bounds != empty).then_some(bounds)
+        let mut bounds = Self::EMPTY;
+        points.into_iter().for_each(|point| bounds.include(point));
+        (bounds != Self::EMPTY).then_some(bounds)
+    }
+
+    fn include(&mut self, point: DVec3) {
+        if point.is_finite() {
+            *self = Self { min: self.min.min(point), max: self.max.max(point) };
+        }
+    }
+
+    /// Spelled out, because the web build is made for size and would inline neither glam nor an iterator.
+    fn include_placed(&mut self, mut points: &[Vec3], mut used: &[bool], world_from_mesh: &DMat4) {
+        let DMat4 { x_axis: a, y_axis: b, z_axis: c, w_axis: d } = *world_from_mesh;
+        while let ([point, other_points @ ..], [is_used, other_used @ ..]) = (points, used) {
+            (points, used) = (other_points, other_used);
+            let (u, v, w) = (point.x as f64, point.y as f64, point.z as f64);
+            let x = a.x * u + b.x * v + c.x * w + d.x;
+            let y = a.y * u + b.y * v + c.y * w + d.y;
+            let z = a.z * u + b.z * v + c.z * w + d.z;
+            let Self { min, max } = *self;
+            if *is_used && (x < min.x || y < min.y || z < min.z || x > max.x || y > max.y || z > max.z) {
+                self.include(DVec3::new(x, y, z));
+            }
+        }
     }
 
     /// The middle of the box.
@@ -41,8 +64,11 @@ impl Scene {
             let mesh = &self.meshes[placement.mesh];
             let used = used_by_mesh[placement.mesh].get_or_insert_with(|| used_vertices(mesh));
             let (positions, _) = self.posed_vertices(placement);
-            let points = positions.iter().zip(used).filter(|(_, used)| **used);
-            Bounds::of(points.map(|(point, _)| placement.world_from_mesh.transform_point3(point.as_dvec3())))
+            let mut bounds = Bounds::EMPTY;
+            parallel::in_turn(positions.len(), |batch| {
+                bounds.include_placed(&positions[batch.clone()], &used[batch], &placement.world_from_mesh);
+            });
+            (bounds != Bounds::EMPTY).then_some(bounds)
         });
         Bounds::of(boxes.flat_map(|bounds| [bounds.min, bounds.max]))
     }
@@ -50,8 +76,9 @@ impl Scene {
 
 fn used_vertices(mesh: &Mesh) -> Vec<bool> {
     let mut used = vec![false; mesh.positions.len()];
-    for &vertex in mesh.triangles.as_flattened() {
-        used[vertex as usize] = true;
+    let flags = used.as_mut_slice();
+    for &[a, b, c] in &mesh.triangles {
+        (flags[a as usize], flags[b as usize], flags[c as usize]) = (true, true, true);
     }
     used
 }

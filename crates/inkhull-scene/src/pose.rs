@@ -71,8 +71,8 @@ pub enum PoseError {
         known: Vec<String>,
     },
     /// The time is NaN or infinite.
-    #[error("the time must be a finite number of seconds, not {0}")]
-    Time(f64),
+    #[error("the time must be a finite number of seconds")]
+    Time,
 }
 
 fn list(names: &[String]) -> String {
@@ -99,7 +99,7 @@ impl Scene {
     /// A clip or node that does not exist, a choice that leaves nothing, or a time that is not finite.
     pub fn pose(&self, options: &PoseOptions) -> Result<Vec<Placement>, PoseError> {
         if !options.time_s.is_finite() {
-            return Err(PoseError::Time(options.time_s));
+            return Err(PoseError::Time);
         }
         let clip = options.clip.as_deref().map(|name| self.find_clip(name)).transpose()?;
         let (hidden, chosen) = (self.nodes_under(&options.hide)?, self.nodes_under(&options.only)?);
@@ -108,7 +108,7 @@ impl Scene {
             hidden.into_iter().zip(chosen).map(|(hidden, chosen)| !hidden && (chosen || shows_all)).collect();
         let placements = self.place(clip, options.time_s, &shown);
         if placements.is_empty() && shown.contains(&false) {
-            return Err(PoseError::NothingShown { known: self.drawn_names() });
+            return Err(PoseError::NothingShown { known: self.node_names() });
         }
         Ok(placements)
     }
@@ -185,7 +185,7 @@ impl Scene {
     /// For each node, whether it or an ancestor answers to one of `names`.
     fn nodes_under(&self, names: &[String]) -> Result<Vec<bool>, PoseError> {
         if let Some(name) = names.iter().find(|name| !self.nodes.iter().any(|node| self.label(node) == *name)) {
-            return Err(PoseError::UnknownNode { name: name.clone(), known: self.drawn_names() });
+            return Err(PoseError::UnknownNode { name: name.clone(), known: self.node_names() });
         }
         let mut under = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
@@ -201,7 +201,9 @@ impl Scene {
         node.mesh.filter(|_| node.name.is_empty()).map_or(&node.name, |mesh| &self.meshes[mesh].name)
     }
 
-    fn drawn_names(&self) -> Vec<String> {
+    /// The names that [`PoseOptions`] can hide or show alone to some effect: those of the nodes that hold something
+    /// to draw, and of the meshes' parts.
+    pub fn node_names(&self) -> Vec<String> {
         let mut draws: Vec<_> = self.nodes.iter().map(|node| node.mesh.is_some()).collect();
         for (index, node) in self.nodes.iter().enumerate().rev() {
             if let Some(parent) = node.parent {

@@ -127,6 +127,24 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// As [`Self::number`], but quicker where the word is a few digits.
+    #[inline]
+    pub(crate) fn likely_integer(&mut self) -> Option<f64> {
+        self.skip_blanks();
+        let mut value = 0;
+        for (length, &byte) in self.rest.iter().enumerate().take(10) {
+            if byte.is_ascii_digit() && length < 9 {
+                value = value * 10 + u32::from(byte - b'0');
+            } else if is_blank(byte) {
+                self.rest = &self.rest[length..];
+                return Some(value.into());
+            } else {
+                break;
+            }
+        }
+        self.number()
+    }
+
     /// Reads three numbers, or says what stands in their place.
     #[inline]
     pub(crate) fn point(&mut self) -> Result<DVec3, String> {

@@ -2,6 +2,7 @@
 
 use inkhull::live::Settings;
 use inkhull::{Direction, Expected, Framing, Style, StyleError, parse};
+use percent_encoding::percent_decode_str;
 
 pub struct Attributes<'a> {
     pairs: &'a [[String; 2]],
@@ -38,12 +39,19 @@ impl<'a> Attributes<'a> {
         let time_s = self.get("time", parse::number);
         pose.clip = self.text("clip").or(time_s.map(|_| "0")).map(str::to_owned);
         pose.time_s = time_s.unwrap_or(0.0);
+        (pose.hide, pose.only) = (self.names("hide"), self.names("only"));
         settings.spin_deg_per_s = self.get("rotation-speed", parse::number).unwrap_or(settings.spin_deg_per_s);
         settings
     }
 
     fn text(&self, name: &str) -> Option<&'a str> {
         self.pairs.iter().find(|[known, _]| known == name).map(|[_, value]| value.as_str())
+    }
+
+    /// Commas part the names, so a name may be escaped as in a URL.
+    fn names(&self, name: &str) -> Vec<String> {
+        let written = self.text(name).unwrap_or_default().split(',').map(str::trim).filter(|name| !name.is_empty());
+        written.map(|name| percent_decode_str(name).decode_utf8_lossy().into_owned()).collect()
     }
 
     fn get<T>(&mut self, name: &str, parse: impl FnOnce(&str) -> Result<T, Expected>) -> Option<T> {

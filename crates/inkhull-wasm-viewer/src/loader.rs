@@ -39,13 +39,30 @@ impl SideFiles for Supplies {
     }
 }
 
+/// Grows the wasm memory once, to about what a file needs. The allocator would grow it in small steps, each of which
+/// the browser counts towards a garbage collection. Pages that are never written cost nothing.
+pub(crate) fn make_room(file_bytes: usize) {
+    const GROWTH: usize = if cfg!(feature = "view") { 4 } else { 8 };
+    const MAX_BYTES: usize = 256 << 20;
+    let mut room = Vec::<u8>::new();
+    let _ = room.try_reserve_exact(file_bytes.saturating_mul(GROWTH).min(MAX_BYTES));
+    std::hint::black_box(room);
+}
+
 #[wasm_bindgen]
 impl Loader {
     /// `name` is for messages, and its extension tells the format where the bytes do not.
     #[wasm_bindgen(constructor)]
-    pub fn new(name: String, bytes: Vec<u8>) -> Self {
+    pub fn new(name: String, byte_count: usize) -> Self {
+        make_room(byte_count);
+        let bytes = Vec::with_capacity(byte_count);
         let supplies = Supplies { files: MemoryFiles::on_demand(), images: RefCell::default() };
         Self { name, bytes, supplies, wanted_files: Vec::new(), missing_feature: None, scene: None }
+    }
+
+    /// Takes the next piece of the model's file.
+    pub fn append(&mut self, chunk: &[u8]) {
+        self.bytes.extend_from_slice(chunk);
     }
 
     /// Tries to load the model, and says whether it did. If not, a file, an image or a feature is wanted.
@@ -101,8 +118,9 @@ impl Loader {
 
     /// The loaded scene, for `View.unpack` in another wasm file of the same release.
     #[cfg(not(feature = "view"))]
-    pub fn pack(self) -> Vec<u8> {
-        drop((self.bytes, self.supplies));
-        postcard::to_allocvec(&self.scene).unwrap_or_default()
+    pub fn pack(mut self) -> Vec<u8> {
+        // Memory that has been used is much quicker to fill than new.
+        self.bytes.clear();
+        postcard::to_extend(&self.scene, self.bytes).unwrap_or_default()
     }
 }

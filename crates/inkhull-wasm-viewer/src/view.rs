@@ -2,16 +2,21 @@
 
 use inkhull::glam::{DVec2, DVec3, UVec2};
 use inkhull::live::{self, Drag, Input, LiveView, Moves, Settings};
-use inkhull::scene::Scene;
+use inkhull::scene::{PoseOptions, Scene};
 use inkhull::{Model, RenderError, Style};
 use wasm_bindgen::prelude::*;
 
 use crate::attributes::Attributes;
-use crate::loader::Loader;
+use crate::loader::{Loader, make_room};
 
 /// A model, its camera and its clock.
 #[wasm_bindgen]
-pub struct View(LiveView);
+pub struct View {
+    live: LiveView,
+    /// As it was read. The live model is a copy, with `separated` as nodes, if there are any.
+    whole: Model,
+    separated: Vec<String>,
+}
 
 /// One frame to draw. It borrows nothing, so a device that fails while drawing it leaves the view usable.
 #[wasm_bindgen]
@@ -32,63 +37,85 @@ impl View {
 
     /// The view of a scene from `Loader.pack`.
     pub fn unpack(bytes: &[u8]) -> Option<Self> {
+        make_room(bytes.len());
         postcard::from_bytes::<Option<Scene>>(bytes).ok()?.map(Self::new)
     }
 
     fn new(scene: Scene) -> Self {
-        Self(LiveView::new(Model::new(scene)))
+        let whole = Model::new(scene);
+        Self { live: LiveView::new(whole.clone()), whole, separated: Vec::new() }
     }
 
     /// What was wrong with the file but did not stop it from loading.
     pub fn warnings(&self) -> Vec<String> {
-        self.0.model().scene().warnings.clone()
+        self.live.model().scene().warnings.clone()
     }
 
     /// The number of triangles, as drawn.
     #[wasm_bindgen(js_name = triangleCount)]
     pub fn triangle_count(&self) -> u32 {
-        self.0.model().scene().triangle_count() as u32
+        self.live.model().scene().triangle_count() as u32
     }
 
     /// Each clip's name, or its index if it has none.
     pub fn clips(&self) -> Vec<String> {
-        let names = self.0.model().scene().clips.iter().map(|clip| &clip.name).enumerate();
+        let names = self.live.model().scene().clips.iter().map(|clip| &clip.name).enumerate();
         names.map(|(index, name)| if name.is_empty() { index.to_string() } else { name.clone() }).collect()
+    }
+
+    /// The names that can be hidden or shown alone.
+    pub fn nodes(&self) -> Vec<String> {
+        self.whole.scene().node_names()
     }
 
     /// The length of the clip that is shown, or else of the first, in seconds.
     pub fn duration(&self) -> f64 {
-        self.0.clip().or(self.0.model().scene().clips.first()).map_or(0.0, |clip| clip.duration_s)
+        self.live.clip().or(self.live.model().scene().clips.first()).map_or(0.0, |clip| clip.duration_s)
     }
 
     /// The time in the clip, in seconds.
     pub fn time(&self) -> f64 {
-        self.0.time_s()
+        self.live.time_s()
     }
 
     /// Sets the time in the clip.
     pub fn seek(&mut self, time_s: f64) {
-        self.0.seek(time_s);
+        self.live.seek(time_s);
     }
 
     /// Takes the attributes, each name followed by its value, and returns a warning for each that it ignores.
     pub fn configure(&mut self, attributes: Vec<String>, is_spinning: bool, is_playing: bool) -> Vec<String> {
         let mut attributes = Attributes::new(&attributes);
-        if let Err(error) = self.0.configure(Settings { is_spinning, is_playing, ..attributes.settings() }) {
+        let settings = Settings { is_spinning, is_playing, ..attributes.settings() };
+        self.separate_parts(&settings.pose);
+        if let Err(error) = self.live.configure(settings) {
             attributes.warnings.push(error.to_string());
         }
         attributes.warnings
     }
 
+    /// Makes nodes of the objects of an OBJ file that `pose` names, and of no others.
+    fn separate_parts(&mut self, pose: &PoseOptions) {
+        let parts = || self.whole.scene().meshes.iter().flat_map(|mesh| &mesh.parts);
+        let named = pose.hide.iter().chain(&pose.only).filter(|name| parts().any(|part| part.name == **name));
+        let named: Vec<_> = named.cloned().collect();
+        if named != self.separated {
+            let mut scene = self.whole.scene().clone();
+            scene.separate_parts(&named);
+            self.live.replace_model(Model::new(scene));
+            self.separated = named;
+        }
+    }
+
     /// Whether time changes the picture.
     #[wasm_bindgen(js_name = isMoving)]
     pub fn is_moving(&self) -> bool {
-        self.0.is_moving()
+        self.live.is_moving()
     }
 
     /// Lets time pass.
     pub fn advance(&mut self, elapsed_s: f64) {
-        self.0.advance(elapsed_s);
+        self.live.advance(elapsed_s);
     }
 
     /// The frame to draw now, in a picture that has an area.
@@ -97,7 +124,7 @@ impl View {
     /// If there is nothing to see.
     pub fn still(&mut self, width_px: u32, height_px: u32, pixel_ratio: f32) -> Result<Still, JsError> {
         let error = RenderError::NothingToDraw;
-        let still = self.0.still(UVec2::new(width_px, height_px), pixel_ratio);
+        let still = self.live.still(UVec2::new(width_px, height_px), pixel_ratio);
         still.map(Still).ok_or_else(|| crate::failure(&error, error.help()))
     }
 
@@ -127,12 +154,12 @@ impl View {
     }
 
     fn input(&mut self, input: Input) -> bool {
-        self.0.orbit().is_some_and(|orbit| orbit.input(input))
+        self.live.orbit().is_some_and(|orbit| orbit.input(input))
     }
 
     /// Azimuth, elevation, field of view, eye and target: nine numbers, or none before the first frame.
     pub fn camera(&mut self) -> Vec<f64> {
-        let Some(orbit) = self.0.orbit() else { return Vec::new() };
+        let Some(orbit) = self.live.orbit() else { return Vec::new() };
         let (direction, camera) = (orbit.direction(), orbit.camera());
         let angles_deg = [direction.azimuth_deg, direction.elevation_deg, camera.fov_deg];
         [angles_deg, camera.eye.into(), camera.target.into()].concat()
@@ -140,14 +167,14 @@ impl View {
 
     /// The user's moves: azimuth, elevation, zoom, and the pan's three coordinates.
     pub fn moves(&mut self) -> Vec<f64> {
-        let Moves { turn_deg, pan, zoom } = self.0.orbit().map_or_else(Moves::default, |orbit| orbit.moves());
+        let Moves { turn_deg, pan, zoom } = self.live.orbit().map_or_else(Moves::default, |orbit| orbit.moves());
         vec![turn_deg.x, turn_deg.y, zoom, pan.x, pan.y, pan.z]
     }
 
     /// Replaces the user's moves.
     #[wasm_bindgen(js_name = setMoves)]
     pub fn set_moves(&mut self, moves: &[f64]) {
-        if let (Some(orbit), &[azimuth_deg, elevation_deg, zoom, x, y, z]) = (self.0.orbit(), moves) {
+        if let (Some(orbit), &[azimuth_deg, elevation_deg, zoom, x, y, z]) = (self.live.orbit(), moves) {
             orbit.set_moves(Moves { turn_deg: DVec2::new(azimuth_deg, elevation_deg), pan: DVec3::new(x, y, z), zoom });
         }
     }

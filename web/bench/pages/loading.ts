@@ -10,7 +10,7 @@ import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
 import { engineFor } from '../../src/viewer/engine.js';
-import { prefetchReader, read } from '../../src/viewer/read.js';
+import { read } from '../../src/viewer/read.js';
 import { fromUrl } from '../../src/viewer/source.js';
 import { meshesOf } from './shapes.js';
 
@@ -34,8 +34,8 @@ async function objectAt(url: string): Promise<Object3D> {
 const READERS = {
   async inkhull(url: string): Promise<number> {
     const { signal } = new AbortController();
-    prefetchReader(url);
-    return (await read(await fromUrl(url, signal, () => undefined), engineFor('webgpu'), signal)).triangleCount();
+    const arriving = fromUrl(url, signal, () => undefined);
+    return (await read(url, arriving, engineFor('webgpu'), signal)).triangleCount();
   },
 
   async three(url: string): Promise<number> {

@@ -45,6 +45,10 @@ export interface ViewerProperties extends StyleOptions {
   time?: number;
   /** Plays the clip, or else the first, in a loop, unless the user prefers reduced motion. */
   autoplay?: boolean;
+  /** Nodes to leave out, with commas between them. A name may be escaped with `encodeURIComponent`. */
+  hide?: string;
+  /** The only nodes to show, written as for `hide`. */
+  only?: string;
 }
 
 const KINDS: Record<keyof ViewerProperties, 'text' | 'number' | 'flag'> = {
@@ -77,6 +81,8 @@ const KINDS: Record<keyof ViewerProperties, 'text' | 'number' | 'flag'> = {
   clip: 'text',
   time: 'number',
   autoplay: 'flag',
+  hide: 'text',
+  only: 'text',
 };
 
 const dashed = (name: string): string => name.replace(/[A-Z]/g, '-$&').toLowerCase();

@@ -3,7 +3,8 @@
 // A browser allows about 16 contexts, and takes the oldest away for each further one. So only so many displays are
 // open at once: the one that has gone longest without drawing keeps a copy of its picture, and closes.
 
-import type { Engine, Screen, Still } from './engine.js';
+import { type Device, openDevice } from './device.js';
+import type { Engine, Still } from './engine.js';
 
 const MAX_OPEN = 10;
 /** More losses than this, with no quiet time between them, will not stop. */
@@ -17,6 +18,8 @@ export interface Subject {
   still(maxSidePx: number): Still;
   /** Asks for a frame. */
   wake(): void;
+  /** A device that was opened ahead of time, if there is one. */
+  readyDevice(): Promise<Device | undefined>;
 }
 
 /** The least recently drawn first. */
@@ -28,7 +31,7 @@ export class Display {
   readonly #engine: Engine;
   readonly #stage: HTMLElement;
   readonly #subject: Subject;
-  #live: { canvas: HTMLCanvasElement; screen: Screen; gl: WebGL2RenderingContext | null } | undefined;
+  #live: Device | undefined;
   #isDisposed = false;
   #lossCount = 0;
   #lastLossMs = 0;
@@ -91,30 +94,27 @@ export class Display {
     const [oldest] = opened;
     if (oldest && opened.size >= MAX_OPEN) oldest.#freeze();
 
-    const canvas = document.createElement('canvas');
-    let screen: Screen;
+    let device: Device;
     try {
-      screen = await this.#engine.Screen.open(canvas);
+      device = (await this.#subject.readyDevice()) ?? (await openDevice(this.#engine));
     } catch (cause) {
       // After a reset, a browser has no device to give for a moment.
       if (this.#lossCount > 0) return this.#countLoss();
       const help = 'turn on hardware acceleration in its settings, or use a newer browser';
       throw new Error(`this browser gives no WebGL2 or WebGPU to draw with\n${help}`, { cause });
     }
-    const device: GPUDevice | undefined = screen.device();
-    this.#live = { canvas, screen, gl: device ? null : canvas.getContext('webgl2') };
+    const { canvas, lost } = device;
+    this.#live = device;
     if (this.#isDisposed) return this.#close();
-    device?.lost.then(() => this.#lose(canvas));
-    canvas.addEventListener('webglcontextlost', (event) => this.#lose(canvas, event));
+    lost.then(() => this.#lose(canvas));
     frozen.delete(this);
     opened.add(this);
     this.#stage.replaceChildren(canvas);
   }
 
   /** The next frame opens a new canvas, which is quicker and surer than waiting for this one to be restored. */
-  #lose(canvas: HTMLCanvasElement, event?: Event): void {
+  #lose(canvas: HTMLCanvasElement): void {
     if (this.#live?.canvas !== canvas) return;
-    event?.preventDefault();
     this.#close();
     canvas.remove();
     this.#countLoss();
@@ -143,17 +143,9 @@ export class Display {
   }
 
   #close(): void {
-    if (!this.#live) return;
-    const { screen, gl } = this.#live;
+    const live = this.#live;
     this.#live = undefined;
     opened.delete(this);
-    try {
-      const device: GPUDevice | undefined = screen.device();
-      screen.free();
-      device?.destroy();
-    } catch {
-      // After a trap, the screen is still borrowed and cannot be freed.
-    }
-    gl?.getExtension('WEBGL_lose_context')?.loseContext();
+    live?.close();
   }
 }

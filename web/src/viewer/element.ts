@@ -2,7 +2,8 @@ import { type Backend, ElementWithAttributes } from './attributes.js';
 import { listenForInput } from './controls.js';
 import { type Engine, engineFor, type View } from './engine.js';
 import { Painter } from './painter.js';
-import { prefetchReader, read } from './read.js';
+import { read } from './read.js';
+import { Rehearsal } from './rehearsal.js';
 import { Shadow } from './shadow.js';
 import { fromFiles, fromUrl, type Source } from './source.js';
 import type { Camera, Orbit, SnapshotOptions, ViewerEventMap } from './types.js';
@@ -18,6 +19,8 @@ export class InkhullViewer extends ElementWithAttributes {
   /** The latest load, from when it starts until the element is removed. */
   #load: AbortController | undefined;
   #isLoading = false;
+  /** Whether attributes have changed while the device was starting. */
+  #hasMissedSettings = false;
   #needs: 'load' | 'settings' | undefined;
   /** What `play()` or `pause()` asked for, which outranks `autoplay`. */
   #wantsPlay: boolean | undefined;
@@ -56,6 +59,11 @@ export class InkhullViewer extends ElementWithAttributes {
   /** The model's clips, as `clip` takes them. */
   get clips(): string[] {
     return this.#view?.clips() ?? [];
+  }
+
+  /** The names of the model's nodes and objects, for `hide` and `only`. */
+  get nodes(): string[] {
+    return this.#view?.nodes() ?? [];
   }
 
   /** The length of the clip, in seconds. */
@@ -160,6 +168,11 @@ export class InkhullViewer extends ElementWithAttributes {
     return this.#painter?.view;
   }
 
+  /** Each name, followed by its value. */
+  get #attributeList(): string[] {
+    return [...this.attributes].flatMap(({ name, value }) => [name, value]);
+  }
+
   /** Changes that are made together are applied together. */
   #need(what: 'load' | 'settings'): void {
     if (this.#needs !== 'load') this.#needs = what;
@@ -172,15 +185,16 @@ export class InkhullViewer extends ElementWithAttributes {
     if (!needs || !this.isConnected) return;
     this.#shadow.describe(this.alt, !this.noControls);
     if (needs === 'load') this.#startLoad();
-    else if (!this.#isLoading) this.#configure();
+    else if (this.#isLoading) this.#hasMissedSettings = true;
+    else this.#configure();
   }
 
   #configure(): void {
     if (!this.#painter) return;
-    const attributes = [...this.attributes].flatMap(({ name, value }) => [name, value]);
+    this.#hasMissedSettings = false;
     const isSpinning = Boolean(this.autoRotate) && !this.#reducedMotion.matches;
     const { view } = this.#painter;
-    const warnings = [...view.warnings(), ...view.configure(attributes, isSpinning, !this.paused)];
+    const warnings = [...view.warnings(), ...view.configure(this.#attributeList, isSpinning, !this.paused)];
     this.#painter.invalidate();
     const fresh = warnings.filter((warning) => !this.#warned.includes(warning));
     this.#warned = warnings;
@@ -198,29 +212,31 @@ export class InkhullViewer extends ElementWithAttributes {
     if (!src) return this.#clear('');
     this.#isLoading = true;
     this.#shadow.showMessage('');
+    let rehearsal: Rehearsal | undefined;
     try {
       if (this.loading === 'lazy') await this.#nearScreen(signal);
       this.#shadow.showProgress('unknown');
       const starting = engineFor(this.backend);
       // Its failure is met where it is awaited, unless the download has failed first.
       starting.catch(() => undefined);
-      prefetchReader(src);
-      const source = await this.#source(src, signal);
-      const view = await read(source, starting, signal);
-      const engine = await starting;
+      if (!this.#painter) rehearsal = new Rehearsal(starting, this.#attributeList);
+      const arriving = this.#source(src, signal);
+      const view = await read(src, arriving, starting, signal);
+      const [engine, source] = [await starting, await arriving];
       if (signal.aborted) return view.free();
-      await this.#show(engine, view).catch((cause: Error) => {
+      await this.#show(engine, view, rehearsal).catch((cause: Error) => {
         throw new Error(`cannot draw ${JSON.stringify(source.name)}: ${cause.message}`, { cause });
       });
       if (signal.aborted || !this.#painter) return;
     } catch (error) {
       if (!signal.aborted) this.#fail(error);
       return;
+    } finally {
+      rehearsal?.end();
     }
     this.#isLoading = false;
     this.#shadow.showProgress(undefined);
-    // For attributes that changed while the device was starting.
-    this.#configure();
+    if (this.#hasMissedSettings) this.#configure();
     this.dispatchEvent(new Event('load'));
   }
 
@@ -244,12 +260,12 @@ export class InkhullViewer extends ElementWithAttributes {
     });
   }
 
-  #show(engine: Engine, view: View): Promise<void> {
+  #show(engine: Engine, view: View, rehearsal: Rehearsal | undefined): Promise<void> {
     if (this.#painter?.engine === engine) {
       this.#painter.view = view;
     } else {
       this.#painter?.dispose();
-      this.#painter = new Painter(engine, view, this.#shadow.stage, {
+      this.#painter = new Painter(engine, view, this.#shadow.stage, rehearsal, {
         onFrame: (mainThreadMs) => this.dispatchEvent(new CustomEvent('frame', { detail: { mainThreadMs } })),
         onError: (error) => (this.#isLoading ? this.#dropModel() : this.#fail(error)),
       });

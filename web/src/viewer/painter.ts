@@ -2,6 +2,7 @@
 
 import { Display } from './display.js';
 import type { Engine, Still, View } from './engine.js';
+import type { Rehearsal } from './rehearsal.js';
 import type { SnapshotOptions } from './types.js';
 
 /** What a painter tells its element. */
@@ -27,14 +28,18 @@ export class Painter {
   #movingSinceMs: number | undefined;
 
   /** Takes ownership of the view. */
-  constructor(engine: Engine, view: View, stage: HTMLElement, listener: Listener) {
+  constructor(engine: Engine, view: View, stage: HTMLElement, rehearsal: Rehearsal | undefined, listener: Listener) {
     this.engine = engine;
     this.#view = view;
     this.#stage = stage;
     this.#listener = listener;
     this.#widthCssPx = stage.clientWidth;
     this.#heightCssPx = stage.clientHeight;
-    this.#display = new Display(engine, stage, { still: (side) => this.#still(side), wake: () => this.#wake() });
+    this.#display = new Display(engine, stage, {
+      still: (side) => this.#still(side),
+      wake: () => this.#wake(),
+      readyDevice: async () => rehearsal?.take(),
+    });
     this.#watch();
   }
 
@@ -50,7 +55,15 @@ export class Painter {
 
   /** Draws one frame as soon as it can, on screen or not. */
   async paintOnce(): Promise<void> {
-    await this.#whenDrawn(() => this.#paint() || undefined);
+    this.#isOpening = true;
+    cancelAnimationFrame(this.#frameId);
+    this.#frameId = 0;
+    try {
+      await this.#whenDrawn(() => this.#paint() || undefined);
+    } finally {
+      this.#isOpening = false;
+    }
+    this.resume();
   }
 
   /** Notes that the picture is out of date. */
@@ -133,11 +146,7 @@ export class Painter {
         fail(error);
       }
     } else if (this.#isStale || !this.#display.isCrowdedOut) {
-      this.#isOpening = true;
-      this.paintOnce().then(() => {
-        this.#isOpening = false;
-        this.resume();
-      }, fail);
+      this.paintOnce().catch(fail);
     }
   }
 

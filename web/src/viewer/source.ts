@@ -4,10 +4,13 @@
 export interface Source {
   /** For messages. Its extension hints at the format. */
   name: string;
-  model: Blob;
+  /** Its bytes, in the pieces that they came in. They go to a worker, and may come back. */
+  model: Chunks;
   /** The file at a path from the model's folder; `undefined` if there is none. */
   sideFile(path: string): Promise<Blob | undefined>;
 }
+
+export type Chunks = Uint8Array<ArrayBuffer>[];
 
 type OnProgress = (loaded: number, total: number | undefined) => void;
 
@@ -17,6 +20,9 @@ const MAX_BYTES = 2 ** 31;
 export function cannotLoad(name: string, cause: string, help: string): Error {
   return new Error(`cannot load ${JSON.stringify(name)}: ${cause}\n${help}`);
 }
+
+const tooLarge = (name: string): Error =>
+  cannotLoad(name, 'it is over the limit of 2 GiB', 'simplify the model, or split it');
 
 /** Downloads a model. Its side files are fetched relative to it, each once. */
 export async function fromUrl(src: string, signal: AbortSignal, onProgress: OnProgress): Promise<Source> {
@@ -30,7 +36,7 @@ export async function fromUrl(src: string, signal: AbortSignal, onProgress: OnPr
     throw cannotLoad(name, `the server answered ${response.status} ${response.statusText}`.trim(), 'check the address');
   }
   const model = await download(response, onProgress).catch(unreachable);
-  if (!model) throw cannotLoad(name, 'it is over the limit of 2 GiB', 'simplify the model, or split it');
+  if (!model) throw tooLarge(name);
 
   const fetchBeside = async (path: string): Promise<Blob | undefined> => {
     // Escaped, no step can be read as a scheme, a query or a way up.
@@ -38,7 +44,8 @@ export async function fromUrl(src: string, signal: AbortSignal, onProgress: OnPr
     const answer = await fetch(url, { signal });
     // The servers of single-page apps answer every address with their page.
     const isPage = answer.headers.get('content-type')?.startsWith('text/html');
-    return answer.ok && !isPage ? download(answer) : undefined;
+    const chunks = answer.ok && !isPage ? await download(answer) : undefined;
+    return chunks && new Blob(chunks);
   };
   const fetched = new Map<string, Promise<Blob | undefined>>();
   const sideFile = (path: string): Promise<Blob | undefined> => {
@@ -50,13 +57,13 @@ export async function fromUrl(src: string, signal: AbortSignal, onProgress: OnPr
 }
 
 /** The body, unless it is over the limit. */
-async function download(response: Response, onProgress?: OnProgress): Promise<Blob | undefined> {
+async function download(response: Response, onProgress?: OnProgress): Promise<Chunks | undefined> {
   const declared = Number(response.headers.get('content-length'));
   const reader = response.body?.getReader();
-  const chunks: BlobPart[] = [];
+  const chunks: Chunks = [];
   let loaded = 0;
   while (reader) {
-    if (Math.max(loaded, declared) > MAX_BYTES) return reader.cancel().then(() => undefined);
+    if (Math.max(loaded, declared) >= MAX_BYTES) return reader.cancel().then(() => undefined);
     const { value } = await reader.read();
     if (!value) break;
     chunks.push(value);
@@ -65,15 +72,17 @@ async function download(response: Response, onProgress?: OnProgress): Promise<Bl
     onProgress?.(loaded, loaded <= declared && !response.headers.has('content-encoding') ? declared : undefined);
   }
   onProgress?.(loaded, loaded);
-  return new Blob(chunks);
+  return chunks;
 }
 
 /** The model at `name` among files that are keyed by path. Letter case is forgiven in side files. */
-export function fromFiles(name: string, files: ReadonlyMap<string, Blob>): Source {
-  const model = files.get(name);
-  if (!model) throw cannotLoad(name, 'there is no such entry in `files`', 'set `src` to one of its keys');
-  if (model.size > MAX_BYTES)
-    throw cannotLoad(name, 'it is over the limit of 2 GiB', 'simplify the model, or split it');
+export async function fromFiles(name: string, files: ReadonlyMap<string, Blob>): Promise<Source> {
+  const file = files.get(name);
+  if (!file) throw cannotLoad(name, 'there is no such entry in `files`', 'set `src` to one of its keys');
+  const model = await download(new Response(file, { headers: { 'content-length': `${file.size}` } })).catch(() => {
+    throw cannotLoad(name, 'the file cannot be read', 'it may have changed since it was chosen; choose it again');
+  });
+  if (!model) throw tooLarge(name);
   const folded = new Map([...files].map(([path, file]) => [path.toLowerCase(), file]));
   const sideFile = async (path: string): Promise<Blob | undefined> => {
     const steps = name.split('/').slice(0, -1);

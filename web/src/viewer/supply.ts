@@ -2,6 +2,7 @@
 
 import type { Loader } from '../../generated/viewer-formats.js';
 import type { Pixels } from './images.js';
+import type { Chunks } from './source.js';
 
 /** What a loader asks of the page. */
 export interface Supplier {
@@ -9,7 +10,24 @@ export interface Supplier {
   decodeImage(file: Uint8Array): Promise<Pixels | undefined>;
 }
 
-export const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
+/** A loader of any of the wasm files, which holds a model's bytes. */
+export function loaderOf<T extends Pick<Loader, 'append'>>(
+  Type: new (name: string, byteCount: number) => T,
+  name: string,
+  model: Chunks,
+): T {
+  const loader = new Type(
+    name,
+    model.reduce((sum, chunk) => sum + chunk.length, 0),
+  );
+  for (const chunk of model) loader.append(chunk);
+  return loader;
+}
+
+/** What to transfer with chunks. */
+export const buffersOf = (model: Chunks): ArrayBuffer[] => [...new Set(model.map(({ buffer }) => buffer))];
+
+const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
 
 /** Gives a loader what it wants until it has its scene. Returns the feature that it lacks, if it cannot go on. */
 export async function supply(loader: Omit<Loader, 'pack'>, supplier: Supplier): Promise<string | undefined> {

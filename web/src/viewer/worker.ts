@@ -2,17 +2,21 @@
 
 import * as codecs from '../../generated/viewer-codecs.js';
 import * as formats from '../../generated/viewer-formats.js';
-import { bytesOf, type Supplier, supply } from './supply.js';
+import type { Chunks } from './source.js';
+import { buffersOf, loaderOf, type Supplier, supply } from './supply.js';
+
+export type Reader = 'codecs' | 'formats';
 
 export interface Job {
-  reader: 'codecs' | 'formats';
+  reader: Reader;
   module: WebAssembly.Module;
   name: string;
-  model: Blob;
+  model: Chunks;
 }
 
 /** How a job ends. */
-export type Outcome = { scene: Uint8Array } | { missingFeature: string } | { error: string; isCrash: boolean };
+export type Outcome =
+  { scene: Uint8Array } | { missingFeature: string; model: Chunks } | { error: string; isCrash: boolean };
 
 /** It comes with a port for the answer. */
 export type Question = { path: string } | { image: Uint8Array };
@@ -31,9 +35,9 @@ async function read({ reader, module, name, model }: Job): Promise<Outcome> {
   try {
     const wasm = { codecs, formats }[reader];
     await wasm.default({ module_or_path: module });
-    const loader = new wasm.Loader(name, await bytesOf(model));
+    const loader = loaderOf(wasm.Loader, name, model);
     const missingFeature = await supply(loader, page);
-    return missingFeature ? { missingFeature } : { scene: loader.pack() };
+    return missingFeature ? { missingFeature, model } : { scene: loader.pack() };
   } catch (error) {
     return { error: (error as Error).message, isCrash: (error as Error).name !== 'Error' };
   }
@@ -41,5 +45,7 @@ async function read({ reader, module, name, model }: Job): Promise<Outcome> {
 
 self.onmessage = async ({ data }: MessageEvent<Job>): Promise<void> => {
   const outcome = await read(data);
-  postMessage(outcome, { transfer: 'scene' in outcome ? [outcome.scene.buffer] : [] });
+  postMessage(outcome, {
+    transfer: 'scene' in outcome ? [outcome.scene.buffer] : 'model' in outcome ? buffersOf(outcome.model) : [],
+  });
 };

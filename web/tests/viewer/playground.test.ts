@@ -127,7 +127,7 @@ test('names from a model stay text', async ({ page }) => {
 test('the copied command line and HTML, and the saved file, give the picture on show', async ({ page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   const viewer = await open(page);
-  for (const label of ['cad', 'parallel']) await page.getByLabel(label, { exact: true }).check();
+  for (const label of ['cad', 'parallel', 'Funnel', 'Mast']) await page.getByLabel(label, { exact: true }).check();
   await expect(page.getByLabel('crease', { exact: true })).toBeChecked();
   for (const [label, value] of [
     ['Colour', 'rgb(0 0 200)'],
@@ -147,7 +147,7 @@ test('the copied command line and HTML, and the saved file, give the picture on 
     return page.evaluate(() => navigator.clipboard.readText());
   };
   const [commandLine, html] = [await copy('Command line'), await copy('HTML')];
-  expect(commandLine).toMatch(/--preset cad --ortho --color 'rgb\(0 0 200\)'.* --eye/);
+  expect(commandLine).toMatch(/--preset cad --ortho --hide Funnel --hide Mast --color 'rgb\(0 0 200\)'.* --eye/);
   const downloading = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Save picture' }).click();
   const saved = Picture.fromPng(readFileSync(await (await downloading).path()));

@@ -3,6 +3,8 @@
 use std::fs;
 
 use anyhow::{Result, bail};
+use walrus::ir::Value;
+use walrus::{ConstExpr, DataKind};
 use wasm_bindgen_cli_support::{Bindgen, Output};
 
 /// Functions that only put a panic's message together and then trap. In a browser that message goes nowhere.
@@ -37,6 +39,12 @@ fn shrink(output: &mut Output) -> Vec<(String, String)> {
             function.kind.unwrap_local_mut().builder_mut().func_body().unreachable_at(0);
         }
     }
+    for id in module.data.iter().map(|data| data.id()).collect::<Vec<_>>() {
+        let data = module.data.get_mut(id);
+        if let DataKind::Active { offset: ConstExpr::Value(Value::I32(address)), .. } = data.kind {
+            erase_panic_places(&mut data.value, address as usize);
+        }
+    }
     // These end in a hash, which makes each unique in the glue, and which gzip can do nothing with.
     let hashed = module.imports.iter_mut().filter(|import| import.name.starts_with("__wbg_"));
     let renamed = hashed.enumerate().map(|(index, import)| {
@@ -44,4 +52,22 @@ fn shrink(output: &mut Output) -> Vec<(String, String)> {
         (std::mem::replace(&mut import.name, short.clone()), short)
     });
     renamed.collect()
+}
+
+/// Zeroes each `core::panic::Location` in `bytes`, which are loaded at `address`, and the path that it points to.
+///
+/// One is four words: where the path is, its length, a line and a column. The path ends in `.rs` and a zero.
+fn erase_panic_places(bytes: &mut [u8], address: usize) {
+    let original = bytes.to_vec();
+    let words: Vec<_> = original.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word) as usize).collect();
+    for (index, place) in words.windows(4).enumerate() {
+        let Some(start) = place[0].checked_sub(address) else { continue };
+        let path = start..start + place[1] + 1;
+        let is_path = |text: &[u8]| text.strip_suffix(b".rs\0").is_some_and(|stem| !stem.contains(&0));
+        if original.get(path.clone()).is_some_and(is_path) && place[2..].iter().all(|at| (1..1 << 16).contains(at)) {
+            bytes[path].fill(0);
+            // The pointer stays, since it may not be null.
+            bytes[index * 4 + 4..][..12].fill(0);
+        }
+    }
 }

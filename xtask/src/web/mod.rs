@@ -31,6 +31,9 @@ const WASMS: &[Wasm] = &[
 /// This wasm goes inside its script, as `NAME_bg.wasm.gz`, and has a tight budget.
 const INLINED: &str = "three";
 
+/// These only read models, and load on demand, so they are built for speed and not for size.
+const READERS: [&str; 2] = ["viewer-formats", "viewer-codecs"];
+
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// What to build, and how.
@@ -93,21 +96,26 @@ fn build_wasm(sh: &Shell, wasm: &Wasm, is_dev: bool) -> Result<()> {
     let (profile, folder) = if is_dev { ("dev", "debug") } else { ("web", "web") };
     // A folder of its own, because the toolchain may not be the one of native builds.
     let target_dir = target_dir().join("wasm");
+    let is_reader = READERS.contains(&name);
+    let quick = ["inkhull-core", "inkhull-scene", package].into_iter().filter(|_| is_reader);
     tools::wasm_cargo(sh)?
         .args(["build", "--target", TARGET, "--profile", profile, "--package", package])
         .args(["--no-default-features", "--features", features])
+        .args(quick.map(|package| format!("--config=profile.web.package.{package}.opt-level=2")))
         .env("CARGO_TARGET_DIR", &target_dir)
         .env("RUSTFLAGS", "-C target-feature=+simd128")
         .run()?;
 
     let built = target_dir.join(TARGET).join(folder).join(package.replace('-', "_")).with_extension("wasm");
-    let bindgen = "run --quiet --package xtask --features wasm-bindgen-cli-support --bin bindgen".split(' ');
+    let bindgen = "run --quiet --package xtask --features bindgen --bin bindgen".split(' ');
     let small = (!is_dev).then_some("--small");
     cmd!(sh, "cargo {bindgen...} -- {built} generated {name} {small...}").run()?;
     if !is_dev {
         let file = format!("generated/{name}_bg.wasm");
+        // Optimising a reader would undo `parallel::apart` in inkhull-scene.
+        let passes = if is_reader { "--remove-unused-module-elements" } else { "-Os" };
         // By name, copies of one generic function lie together, where gzip sees that they are alike.
-        cmd!(sh, "npx wasm-opt -Os --reorder-functions-by-name --strip-debug --strip-producers {file} -o {file}")
+        cmd!(sh, "npx wasm-opt {passes} --reorder-functions-by-name --strip-debug --strip-producers {file} -o {file}")
             .run()?;
     }
     if name == INLINED {

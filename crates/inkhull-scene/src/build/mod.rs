@@ -8,13 +8,16 @@ use glam::{DMat4, DVec3, Vec3};
 
 pub(crate) use self::polygon::{Triangulator, strip_triangles};
 pub(crate) use self::vertices::{Corners, drop_unused_vertices};
-use crate::{Bounds, Material, Mesh, Node, Scene, UpAxis};
+use crate::{Bounds, Material, Mesh, Node, Scene, UpAxis, parallel};
 
 /// The colour of a vertex that has none, among vertices that do.
 pub(crate) const WHITE: [u8; 4] = [255; 4];
 
 /// The smoothing group of faces whose edges are hard or soft by their angle alone.
 pub(crate) const BY_ANGLE: u32 = 0;
+
+/// As near to 1 as six decimals give.
+const UNIT_LENGTH_SQUARED: std::ops::Range<f32> = 0.99999..1.00001;
 
 /// Gives every vertex a unit normal, and shares vertices that a file has spelled out for each triangle.
 ///
@@ -24,10 +27,13 @@ pub(crate) fn finish(mesh: &mut Mesh, smoothing: &[u32]) {
     if mesh.positions.len() > mesh.triangles.len() * 3 {
         drop_unused_vertices(mesh);
     }
+    let mut lacks_normals = mesh.normals.is_empty();
     for normal in &mut mesh.normals {
-        *normal = normal.normalize_or_zero();
+        if !UNIT_LENGTH_SQUARED.contains(&normal.length_squared()) {
+            *normal = normal.normalize_or_zero();
+            lacks_normals |= *normal == Vec3::ZERO;
+        }
     }
-    let lacks_normals = mesh.normals.is_empty() || mesh.normals.contains(&Vec3::ZERO);
     let barely_shared = mesh.positions.len() > mesh.triangles.len() * 5 / 2;
     if lacks_normals || barely_shared {
         let points = vertices::merge_equal(mesh);
@@ -42,15 +48,17 @@ pub(crate) fn finish(mesh: &mut Mesh, smoothing: &[u32]) {
 /// The origin is zero unless the triangles lie so far from it, for their size, that their detail would be lost.
 pub(crate) fn recenter(positions: &[DVec3], triangles: &[[u32; 3]]) -> (Vec<Vec3>, DVec3) {
     const FAR_IN_SIZES: f64 = 4.0;
-    // One corner of each triangle is enough to find the place, and stray vertices do not count.
-    let bounds = Bounds::of(triangles.iter().map(|triangle| positions[triangle[0] as usize]));
+    const SAMPLES: usize = 4096;
+    // Corners of some triangles are enough to find the place, and stray vertices do not count.
+    let sample = triangles.iter().step_by(triangles.len() / SAMPLES + 1);
+    let bounds = Bounds::of(sample.map(|triangle| positions[triangle[0] as usize]));
     let is_far = |bounds: &Bounds| {
         let first = triangles[0].map(|vertex| positions[vertex as usize]);
         let size = bounds.size().max_element().max(first[0].distance(first[1])).max(first[0].distance(first[2]));
         bounds.center().abs().max_element() > FAR_IN_SIZES * size
     };
     let origin = bounds.filter(is_far).map_or(DVec3::ZERO, |bounds| bounds.center());
-    (positions.iter().map(|position| (position - origin).as_vec3()).collect(), origin)
+    (parallel::tabulate(positions.len(), |vertex| (positions[vertex] - origin).as_vec3()), origin)
 }
 
 /// The scene of a format that holds one mesh, whose positions are measured from `origin`.

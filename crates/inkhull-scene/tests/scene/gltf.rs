@@ -161,6 +161,28 @@ fn bad_documents_are_refused() {
 }
 
 #[test]
+fn a_value_of_the_wrong_kind_is_refused_with_its_place() {
+    let faults = [
+        ("mesh", json!(-1), "expected a whole number from 0 at line 1"),
+        ("mesh", json!("0"), "expected a whole number"),
+        ("name", json!(3), "expected a string"),
+        ("children", json!({}), "expected one array"),
+        ("scale", json!([1, 1]), "expected an array of the length"),
+        ("scale", json!([1, 1, 1, 1]), "expected an array of the length"),
+        ("scale", json!([1, null, 1]), "expected a number"),
+        ("extensions", json!([1]), "expected an object"),
+    ];
+    for (member, value, cause) in faults {
+        let mut document = Document::triangle();
+        document.json["nodes"][0][member] = value;
+        document.assert_fails(Invalid, cause);
+    }
+    let mut document = Document::triangle();
+    document.json["nodes"] = json!([{ "mesh": 0, "skin": null, "extensions": [], "extras": [{ "mesh": "any" }] }]);
+    assert_eq!(document.load().triangle_count(), 1);
+}
+
+#[test]
 fn counts_and_indices_are_checked() {
     let mut document = Document::triangle();
     for (count, kind, cause) in [(6_u64, Invalid, "reaches past"), (1 << 50, OverLimit, "50 million")] {

@@ -28,6 +28,15 @@ fn the_way_that_text_is_saved_does_not_matter() {
 }
 
 #[test]
+fn whole_numbers_may_be_written_as_floats() {
+    let written = load("a.obj", format!("{SQUARE}f 1.0 2.000e+00 3E+00 -1.\n"));
+    assert_eq!(corners(&written.meshes[0]), corners(&load("a.obj", format!("{SQUARE}f 1 2 3 4\n")).meshes[0]));
+    for corner in ["2.5", "1e300", "-1e300"] {
+        assert_fails("a.obj", format!("{SQUARE}f 1 {corner} 3\n"), Invalid, "line 5");
+    }
+}
+
+#[test]
 fn concave_polygons_are_covered_exactly_from_any_starting_corner() {
     let dart = vec![[0, 0], [2, 1], [4, 0], [2, 3]];
     let notched = vec![[0, 0], [1, 0], [2, 0], [3, 0], [3, 2], [2, 2], [2, 1], [1, 1], [1, 2], [0, 2]];

@@ -79,14 +79,18 @@ fn join_planes(faces: &mut [Face], fans: &Fans) {
     });
     let mut planes = Sets::default();
     planes.reset(faces.len());
-    for [a, b] in pairs.into_iter().flatten() {
-        if let Some([kept, joined]) = planes.join(a, b) {
-            faces[kept].plane_area += faces[joined].plane_area;
-            faces[kept].shares_plane = true;
+    for pairs in pairs {
+        parallel::apart(|| {
+            for [kept, joined] in pairs.into_iter().filter_map(|[a, b]| planes.join(a, b)) {
+                faces[kept].plane_area += faces[joined].plane_area;
+                faces[kept].shares_plane = true;
+            }
+        });
+    }
+    parallel::in_turn(faces.len(), |batch| {
+        for triangle in batch {
+            let Face { plane_area, shares_plane, .. } = faces[planes.find(triangle as u32) as usize];
+            (faces[triangle].plane_area, faces[triangle].shares_plane) = (plane_area, shares_plane);
         }
-    }
-    for triangle in 0..faces.len() {
-        let Face { plane_area, shares_plane, .. } = faces[planes.find(triangle as u32) as usize];
-        (faces[triangle].plane_area, faces[triangle].shares_plane) = (plane_area, shares_plane);
-    }
+    });
 }

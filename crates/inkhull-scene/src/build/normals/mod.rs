@@ -43,9 +43,11 @@ pub(super) fn make(mesh: &mut Mesh, points: &Points, smoothing: &[u32]) {
     let vertices = mesh.triangles.as_flattened_mut();
     let mut corners = fans.corners.iter();
     for batch in batches {
-        for (vertex, &corner) in batch.corner_vertices.iter().zip(&mut corners) {
-            vertices[corner as usize] = sources.len() as u32 + vertex;
-        }
+        parallel::apart(|| {
+            for (vertex, &corner) in batch.corner_vertices.iter().zip(&mut corners) {
+                vertices[corner as usize] = sources.len() as u32 + vertex;
+            }
+        });
         sources.extend(batch.sources);
         normals.extend(batch.normals);
     }
@@ -64,18 +66,20 @@ impl Fans {
     fn new(mesh: &Mesh, points: &Points) -> Self {
         let vertices = mesh.triangles.as_flattened();
         let mut starts = vec![0; points.count + 1];
-        for &vertex in vertices {
-            starts[points.ids[vertex as usize] as usize] += 1;
-        }
+        parallel::in_turn(vertices.len(), |batch| {
+            vertices[batch].iter().for_each(|&vertex| starts[points.ids[vertex as usize] as usize] += 1);
+        });
         for point in 0..points.count {
             starts[point + 1] += starts[point];
         }
         let mut corners = vec![0; vertices.len()];
-        for (corner, &vertex) in vertices.iter().enumerate().rev() {
-            let start = &mut starts[points.ids[vertex as usize] as usize];
-            *start -= 1;
-            corners[*start as usize] = corner as u32;
-        }
+        parallel::in_turn(vertices.len(), |batch| {
+            for corner in batch.map(|from_end| vertices.len() - 1 - from_end) {
+                let start = &mut starts[points.ids[vertices[corner] as usize] as usize];
+                *start -= 1;
+                corners[*start as usize] = corner as u32;
+            }
+        });
         Self { starts, corners }
     }
 
@@ -263,7 +267,9 @@ fn is_soft(a: &Wedge, b: &Wedge) -> bool {
 /// The one normal for `wedges`; zero if they have no area or cancel out.
 #[inline]
 fn blend<'a>(wedges: impl Iterator<Item = &'a Wedge> + Clone) -> Vec3A {
-    let largest = wedges.clone().fold(f32::MIN_POSITIVE, |largest, wedge| largest.max(wedge.face.plane_area));
+    // `f32::max` is a library call in wasm.
+    let areas = wedges.clone().map(|wedge| wedge.face.plane_area);
+    let largest = areas.fold(f32::MIN_POSITIVE, |largest, area| if area > largest { area } else { largest });
     let (mut sum, mut flat_sum, mut is_flat_face) = (Vec3A::ZERO, Vec3A::ZERO, true);
     for Wedge { face, normal, .. } in wedges {
         sum += normal * (face.plane_area / largest);

@@ -145,7 +145,10 @@ impl Data<'_> {
         match accessor.component {
             Component::I8 | Component::U8 => Ok(elements.map(|bytes| bytes[0].into()).collect()),
             Component::I16 | Component::U16 => Ok(elements.map(|b| u16::from_le_bytes([b[0], b[1]]).into()).collect()),
-            Component::U32 => Ok(elements.map(|b| u32::from_le_bytes([b[0], b[1], b[2], b[3]])).collect()),
+            Component::U32 => Ok(match accessor.packed(&(0..accessor.count), size_of::<u32>()) {
+                Some(bytes) => bytemuck::pod_collect_to_vec(bytes),
+                None => elements.map(|b| u32::from_le_bytes([b[0], b[1], b[2], b[3]])).collect(),
+            }),
             Component::F32 => Err(Fault::invalid("it stores indices as floats")),
         }
     }
@@ -162,14 +165,9 @@ impl Data<'_> {
             return Err(Fault::invalid(format!("an accessor has {found} elements where {needed} are needed")));
         }
         self.budget.spend(range.len() as u64, size_of::<[f32; N]>())?;
-        Ok(match accessor.component {
-            Component::I8 => accessor.convert(range, default, |bytes| i8::from_le_bytes(bytes).into()),
-            Component::U8 => accessor.convert(range, default, |bytes| u8::from_le_bytes(bytes).into()),
-            Component::I16 => accessor.convert(range, default, |bytes| i16::from_le_bytes(bytes).into()),
-            Component::U16 => accessor.convert(range, default, |bytes| u16::from_le_bytes(bytes).into()),
-            Component::U32 => accessor.convert(range, default, |bytes| u32::from_le_bytes(bytes) as f32),
-            Component::F32 => accessor.convert(range, default, f32::from_le_bytes),
-        })
+        let mut values = vec![[0.0; N]; range.len()];
+        accessor.write_floats(range, &default, values.as_flattened_mut());
+        Ok(values)
     }
 
     /// As [`Self::floats`], for all of the accessor `index`.
@@ -189,17 +187,40 @@ impl Accessor<'_> {
         range.map(move |index| &bytes[index * stride..][..length])
     }
 
-    fn convert<const N: usize, const BYTES: usize>(
+    /// The bytes of the elements in `range`, if they are an array of `element_bytes` each, as this machine keeps one.
+    fn packed(&self, range: &Range<usize>, element_bytes: usize) -> Option<&[u8]> {
+        let is_packed = cfg!(target_endian = "little") && [self.stride, self.element_bytes()] == [element_bytes; 2];
+        is_packed.then(|| &self.bytes[range.start * element_bytes..range.end * element_bytes])
+    }
+
+    /// `values` has room for as many numbers as `default` has, for each element in `range`.
+    fn write_floats(&self, range: Range<usize>, default: &[f32], values: &mut [f32]) {
+        match self.component {
+            Component::I8 => self.convert(range, default, values, |bytes| i8::from_le_bytes(bytes).into()),
+            Component::U8 => self.convert(range, default, values, |bytes| u8::from_le_bytes(bytes).into()),
+            Component::I16 => self.convert(range, default, values, |bytes| i16::from_le_bytes(bytes).into()),
+            Component::U16 => self.convert(range, default, values, |bytes| u16::from_le_bytes(bytes).into()),
+            Component::U32 => self.convert(range, default, values, |bytes| u32::from_le_bytes(bytes) as f32),
+            Component::F32 => match self.packed(&range, size_of_val(default)) {
+                Some(bytes) if self.full_scale.is_none() => bytemuck::cast_slice_mut(values).copy_from_slice(bytes),
+                _ => self.convert(range, default, values, f32::from_le_bytes),
+            },
+        }
+    }
+
+    fn convert<const BYTES: usize>(
         &self,
         range: Range<usize>,
-        default: [f32; N],
+        default: &[f32],
+        values: &mut [f32],
         number: impl Fn([u8; BYTES]) -> f32,
-    ) -> Vec<[f32; N]> {
+    ) {
         let scaled = |bytes| self.full_scale.map_or(number(bytes), |full| (number(bytes) / full).max(-1.0));
-        let convert = |element: &[u8]| {
+        for (element, values) in self.elements(range).zip(values.chunks_exact_mut(default.len())) {
             let components = element.as_chunks::<BYTES>().0;
-            std::array::from_fn(|index| components.get(index).map_or(default[index], |&bytes| scaled(bytes)))
-        };
-        self.elements(range).map(convert).collect()
+            for (index, value) in values.iter_mut().enumerate() {
+                *value = components.get(index).map_or(default[index], |&bytes| scaled(bytes));
+            }
+        }
     }
 }

@@ -49,12 +49,12 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
     let (json, binary) = if bytes.starts_with(b"glTF") { split_chunks(bytes)? } else { (bytes, None) };
     let json = String::from_utf8_lossy(text::strip_bom(json));
     let json = json.trim_end_matches('\0');
-    match serde_json::from_str::<Document>(json) {
+    match super::json::parse::<Document>(json) {
         Ok(document) => check_support(&document.asset, &document.extensions_required).map(|()| (document, binary)),
         Err(error) if error.is_eof() => Err(Fault::truncated(format!("inside its JSON, in line {}", error.line()))),
         Err(error) => {
             // Another version or an extension explains a strange document better than the parser can.
-            if let Ok(preamble) = serde_json::from_str::<Preamble>(json) {
+            if let Ok(preamble) = super::json::parse::<Preamble>(json) {
                 check_support(&preamble.asset, &preamble.extensions_required)?;
             }
             Err(Fault::invalid(format!("its JSON is not valid glTF: {error}")))

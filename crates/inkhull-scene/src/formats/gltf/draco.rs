@@ -37,7 +37,8 @@ pub(super) fn unpack<'a>(data: &Data, primitive: &Primitive, draco: &'a Draco) -
         let attribute = attribute.ok_or_else(|| fault(format!("lacks attribute {}", id.0)))?;
         let (count, width) = (mesh.num_points(), usize::from(attribute.num_components()).min(4));
         data.budget.spend(count as u64, width * size_of::<f32>())?;
-        let bytes = attribute.read_f32s(count, width).into_iter().flat_map(f32::to_le_bytes).collect();
+        let bytes = attribute.read_f32s(count, width).into_iter().map(f32::to_le_bytes);
+        let bytes = bytes.collect::<Vec<_>>().into_flattened().into();
         let is_normalized = json.normalized && attribute.data_type() != DataType::Float32;
         let full_scale = Component::parse(json.component_type)?.full_scale().filter(|_| is_normalized);
         let accessor = Accessor { bytes, count, stride: width * 4, width, component: Component::F32, full_scale };

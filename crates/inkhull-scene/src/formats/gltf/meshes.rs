@@ -80,13 +80,13 @@ pub(super) fn read(data: &Data, index: usize) -> Result<Mesh> {
         }
         blocks[index].add_run(&triangles, mesh.triangles.len())?;
         mesh.push_run(triangles.len(), primitive.material.map(Int::get));
-        mesh.triangles.extend(triangles);
+        append(&mut mesh.triangles, triangles);
         limits::check_triangles(mesh.triangles.len() as u64)?;
     }
 
     for block in blocks.iter().filter(|block| !block.used.is_empty()) {
         let shift = (mesh.positions.len() as u32).wrapping_sub(block.used.start as u32);
-        for run in &block.runs {
+        for run in block.runs.iter().filter(|_| shift != 0) {
             mesh.triangles[run.clone()]
                 .as_flattened_mut()
                 .iter_mut()
@@ -116,15 +116,20 @@ fn unpack<'a>(data: &Data, primitive: &'a Primitive, positions: Int) -> Result<U
     let triangles = match primitive.mode.map(|mode| mode.0) {
         Some(STRIP) => build::strip_triangles(&corners).collect(),
         Some(FAN) => corners.windows(2).skip(1).map(|side| [corners[0], side[0], side[1]]).collect(),
-        _ => corners.as_chunks().0.to_vec(),
+        _ => bytemuck::try_cast_vec(corners).unwrap_or_else(|(_, corners)| corners.as_chunks().0.to_vec()),
     };
     Ok(Unpacked { triangles, ..Unpacked::default() })
 }
 
 impl Block<'_> {
     fn add_run(&mut self, triangles: &[[u32; 3]], start: usize) -> Result<()> {
-        let corners = triangles.as_flattened().iter().copied();
-        let Some((least, greatest)) = corners.clone().min().zip(corners.max()) else { return Ok(()) };
+        if triangles.is_empty() {
+            return Ok(());
+        }
+        let (mut least, mut greatest) = (u32::MAX, 0);
+        for &[a, b, c] in triangles {
+            (least, greatest) = (least.min(a).min(b).min(c), greatest.max(a).max(b).max(c));
+        }
         if greatest as usize >= self.vertex_count {
             let count = self.vertex_count;
             return Err(Fault::invalid(format!("a primitive uses vertex {greatest}, but only {count} exist")));
@@ -152,9 +157,9 @@ impl Block<'_> {
 
     fn append_vertices(&self, data: &Data, mesh: &mut Mesh) -> Result<()> {
         let start = mesh.positions.len();
-        let append = |target: &mut Vec<Vec3>, values| append_at(data, target, start, values, Vec3::ZERO);
-        append(&mut mesh.positions, self.attribute(data, "POSITION", [0.0; 3])?)?;
-        append(&mut mesh.normals, self.attribute(data, "NORMAL", [0.0; 3])?)?;
+        let append_vectors = |target: &mut Vec<Vec3>, values| append_at(data, target, start, values, Vec3::ZERO);
+        append_vectors(&mut mesh.positions, self.attribute(data, "POSITION", [0.0; 3])?)?;
+        append_vectors(&mut mesh.normals, self.attribute(data, "NORMAL", [0.0; 3])?)?;
         let uvs = self.attribute(data, &format!("TEXCOORD_{}", self.uv_set.0), [0.0; 2])?;
         append_at(data, &mut mesh.uvs, start, uvs, Vec2::ZERO)?;
 
@@ -180,7 +185,7 @@ impl Block<'_> {
             for (name, deltas) in [("POSITION", &mut target.position_deltas), ("NORMAL", &mut target.normal_deltas)] {
                 let values = self.read(data, accessors.get(name), [0.0; 3])?;
                 if values.iter().any(|delta| *delta != [0.0; 3]) {
-                    append(deltas, values)?;
+                    append_vectors(deltas, values)?;
                 }
             }
         }
@@ -220,9 +225,14 @@ impl Block<'_> {
 fn append_at<S: Pod, T: Pod>(data: &Data, target: &mut Vec<T>, start: usize, values: Vec<S>, fill: T) -> Result<()> {
     if !values.is_empty() {
         pad(data, target, start, fill)?;
-        target.extend_from_slice(bytemuck::cast_slice(&values));
+        append(target, bytemuck::cast_vec(values));
     }
     Ok(())
+}
+
+/// Most meshes have one primitive, whose lists need no copying.
+fn append<T: Copy>(target: &mut Vec<T>, values: Vec<T>) {
+    if target.is_empty() { *target = values } else { target.extend_from_slice(&values) }
 }
 
 fn pad<T: Copy>(data: &Data, values: &mut Vec<T>, length: usize, fill: T) -> Result<()> {

@@ -8,6 +8,7 @@ mod container;
 mod data;
 #[cfg(feature = "draco")]
 mod draco;
+mod json;
 mod materials;
 mod meshes;
 mod nodes;

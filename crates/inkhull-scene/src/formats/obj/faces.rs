@@ -171,9 +171,22 @@ fn read_integer(text: &mut &[u8]) -> Option<i64> {
         value = value * 10 + i64::from(digit - b'0');
         length += 1;
     }
+    if matches!(digits.get(length), Some(b'.' | b'e' | b'E')) {
+        return read_whole_float(text);
+    }
     (length > 0).then(|| {
         *text = &digits[length..];
         sign * value
+    })
+}
+
+/// Numerical libraries, such as NumPy, write every number as a float.
+#[cold]
+fn read_whole_float(text: &mut &[u8]) -> Option<i64> {
+    let (value, length) = fast_float2::parse_partial::<f64, _>(*text).ok()?;
+    (value.fract() == 0.0).then(|| {
+        *text = &text[length..];
+        value as i64
     })
 }
 

@@ -39,7 +39,9 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     }
     let original = text::strip_bom(bytes);
     let text = &*join_continued_lines(original);
-    let library = Library::read(text, context)?;
+    let mut library = Library::read(text, context)?;
+    // Before the geometry, since a load that stops for a browser's decoder starts again.
+    let (materials, images) = library.decode(context)?;
 
     let pieces = text::pieces(text, |rest| Some(text::line_length(rest)));
     let vertices = Vertices::read(text, &pieces).map_err(|fault| fault.locate(original))?;
@@ -64,8 +66,6 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     mesh.colors = vertices.into_colors();
     corners.apply(&mut mesh);
     build::finish(&mut mesh, &smoothing);
-
-    let (materials, images) = library.decode(context)?;
     Ok(Scene { images, ..build::scene_of(mesh, origin, materials, UpAxis::Y) })
 }
 

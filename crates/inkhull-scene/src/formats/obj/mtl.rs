@@ -82,11 +82,11 @@ impl Library {
         self.indices.get(name).copied()
     }
 
-    pub(super) fn decode(self, context: &mut Context) -> Result<(Vec<Material>, Vec<Image>)> {
+    pub(super) fn decode(&mut self, context: &mut Context) -> Result<(Vec<Material>, Vec<Image>)> {
         let mut images = images::decode_all(&self.encoded, context)?;
         let mut cut_outs = HashMap::default();
         let mut materials = Vec::new();
-        for definition in self.definitions {
+        for definition in self.definitions.drain(..) {
             let loaded = |map: Option<Texture>| map.filter(|texture| images[texture.image].is_some());
             let (diffuse_map, alpha_map) = (loaded(definition.diffuse_map), loaded(definition.alpha_map));
             let mut material = definition.into_material(diffuse_map);

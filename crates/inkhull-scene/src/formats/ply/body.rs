@@ -1,7 +1,10 @@
 //! The rows of a PLY file, in any of its three encodings.
 
+use std::ops::Range;
+
 use super::header::{Element, Encoding, Header, Scalar};
 use crate::error::{Fault, Result, quote};
+use crate::parallel;
 use crate::text::{self, TextFault, Words};
 
 /// One row of an element, by the index of the property.
@@ -26,14 +29,34 @@ impl<'a> Body<'a> {
 
     /// Shows each row of `element` to `visit`, which may find a problem that completes "line 12 ...".
     pub(super) fn read(&mut self, element: &Element, mut visit: impl FnMut(&Row) -> Result<(), String>) -> Result<()> {
+        const BATCH: u64 = 512;
         let width = element.properties.len();
         if width == 0 {
             return Ok(());
         }
         let mut row = Row { values: vec![0.0; width], lists: vec![Vec::new(); width] };
-        for index in 0..element.count {
-            let problem = match self.read_row(element, &mut row) {
-                Some(()) => visit(&row).err(),
+        (0..element.count).step_by(BATCH as usize).try_for_each(|first| {
+            let indices = first..element.count.min(first.saturating_add(BATCH));
+            parallel::apart(|| self.read_rows(element, indices, &mut row, &mut visit))
+        })
+    }
+
+    /// How many rows of `element` to make room for: the count that it declares may be false.
+    pub(super) fn room_for(&self, element: &Element) -> usize {
+        const LEAST_ROW_BYTES: usize = 6;
+        element.count.min((self.cursor.rest.len() / LEAST_ROW_BYTES) as u64) as usize
+    }
+
+    fn read_rows(
+        &mut self,
+        element: &Element,
+        indices: Range<u64>,
+        row: &mut Row,
+        visit: &mut impl FnMut(&Row) -> Result<(), String>,
+    ) -> Result<()> {
+        for index in indices {
+            let problem = match self.read_row(element, row) {
+                Some(()) => visit(row).err(),
                 None if self.encoding == Encoding::Text && !self.cursor.remainder().is_empty() => {
                     Some(self.cursor.not_a_number())
                 }
@@ -77,7 +100,8 @@ impl<'a> Body<'a> {
     #[inline(always)]
     fn value(&mut self, scalar: Scalar) -> Option<f64> {
         if self.encoding == Encoding::Text {
-            return self.cursor.number();
+            let is_whole = !matches!(scalar, Scalar::F32 | Scalar::F64);
+            return if is_whole { self.cursor.likely_integer() } else { self.cursor.number() };
         }
         Some(match scalar {
             Scalar::I8 => i8::from_le_bytes(self.take()?).into(),

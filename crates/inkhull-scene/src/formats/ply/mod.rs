@@ -11,13 +11,14 @@ use crate::build::{self, Corners, Triangulator, WHITE, channel_byte};
 use crate::error::{Fault, Result};
 use crate::images::{self, Encoded};
 use crate::load::Context;
-use crate::{Mesh, Scene, UpAxis, limits, text};
+use crate::{Mesh, Scene, UpAxis, limits, parallel, text};
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     let bytes = text::strip_bom(bytes);
     let header = Header::read(bytes)?;
     let encoded: Vec<_> = header.textures.iter().map(|path| Encoded::from_side_file(path, context)).collect();
     context.check_side_files()?;
+    let (materials, images) = images::plain_materials(&encoded, context)?;
 
     let mut mesh = Mesh { name: context.stem.to_owned(), ..Mesh::default() };
     let (mut positions, mut polygons) = (Vec::new(), Polygons::default());
@@ -41,7 +42,6 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     corners.apply(&mut mesh);
     build::finish(&mut mesh, &[]);
 
-    let (materials, images) = images::plain_materials(&encoded, context)?;
     if !images.is_empty() {
         // A scan's vertex colours repeat its texture, and would darken it.
         mesh.colors.clear();
@@ -88,6 +88,7 @@ fn read_vertices(body: &mut Body, element: &Element, positions: &mut Vec<DVec3>,
     let normal = columns(element, [&["nx", "normal_x"], &["ny", "normal_y"], &["nz", "normal_z"]]);
     let uv_columns = column(element, &["s", "u", "texture_u"]).zip(column(element, &["t", "v", "texture_v"]));
     let color = color_reader(element);
+    positions.reserve(body.room_for(element));
     body.read(element, |row| {
         let vector = |columns: [usize; 3]| DVec3::from_array(columns.map(|column| row.values[column]));
         positions.push(vector(position));
@@ -123,6 +124,8 @@ impl Polygons {
         let color = color_reader(element);
         let is_strip = element.name == b"tristrips";
         let is_vertex = |index: f64| index < vertex_count as f64 && f64::from(index as u32) == index;
+        self.vertices.reserve(body.room_for(element) * 3);
+        self.sizes.reserve(body.room_for(element));
         body.read(element, |row| {
             let indices = &row.lists[indices];
             if let Some(bad) = indices.iter().find(|&&index| !(is_vertex(index) || is_strip && index == -1.0)) {
@@ -167,8 +170,8 @@ impl Polygons {
         let has_uvs = !self.uvs.is_empty() || !mesh.uvs.is_empty();
         mesh.triangles.reserve(self.triangle_count as usize);
         let mut start = 0;
-        for (polygon, &size) in self.sizes.iter().enumerate() {
-            let vertices = &self.vertices[start..][..size as usize];
+        let mut cut = |polygon: usize| {
+            let vertices = &self.vertices[start..][..self.sizes[polygon] as usize];
             let triangles = triangulator.cut(vertices.len(), |corner| positions[vertices[corner] as usize]);
             for triangle in triangles {
                 mesh.triangles.push(triangle.map(|corner| vertices[corner as usize]));
@@ -183,7 +186,8 @@ impl Polygons {
             let texture = self.textures.get(polygon).map_or(0, |&texture| texture as usize);
             mesh.push_run(triangles.len(), (has_uvs && texture < texture_count).then_some(texture));
             start += vertices.len();
-        }
+        };
+        parallel::in_turn(self.sizes.len(), |batch| batch.for_each(&mut cut));
         corners
     }
 }
