@@ -1,13 +1,12 @@
 //! Translates every entry point of the outline shaders from WGSL to GLSL that three.js can feed.
 //!
-//! `frame.wgsl` goes in front of each of the other files. naga's output is then rewired at its edges only:
+//! naga's output is rewired at its edges only:
 //!
 //! | WGSL | GLSL | why |
 //! |---|---|---|
-//! | `override X` | a constant, from the macro `OVERRIDE_X` | one source serves every variant |
+//! | overrides | constants, from the macro `VARIANT` | one source serves every variant |
 //! | the uniform block | the array `frame_words` | the plan's bytes go in as they are |
 //! | the texture at `@binding(n)` | the sampler `binding_n` | both stages share it |
-//! | instance attributes | texels of the sampler `instances` | three.js uploads only textures and indices at draw time |
 //! | `main` | `entry_point`, within a `main` from `glsl/` | viewports and logarithmic depth |
 
 use std::fmt::Write;
@@ -19,29 +18,31 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, Module, ScalarKind, ShaderStage, TypeInner};
 
 const SHADERS: &str = "../inkhull-wgpu/src/shaders";
-const SHARED: &str = "frame.wgsl";
-/// Attributes below this location belong to the vertex, and the rest to the instance.
-const FIRST_INSTANCE_LOCATION: usize = 2;
+
+/// An override's name, and its value as both languages write it.
+type Override<'a> = (&'a str, &'a str);
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed={SHADERS}");
-    let shared = fs::read_to_string(Path::new(SHADERS).join(SHARED))?;
-    let mut paths = fs::read_dir(SHADERS)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
-    paths.sort();
+    let read = |name| fs::read_to_string(format!("{SHADERS}/{name}.wgsl"));
+    let source = ["frame", "placement", "stroke", "edge", "mesh", "flood"].map(read).into_iter().collect::<Result<String, _>>()?;
 
-    let mut table = String::from("&[");
-    for path in paths.iter().filter(|path| !path.ends_with(SHARED)) {
-        let source = format!("{shared}{}", fs::read_to_string(path)?);
-        let overrides: Vec<&str> =
-            source.lines().filter_map(|line| line.strip_prefix("override ")?.split([':', ' ']).next()).collect();
-        // naga would fold overrides into the code. As private variables they keep their names.
-        let wgsl = source.replace("\noverride ", "\nvar<private> ");
-        let module =
-            naga::front::wgsl::parse_str(&wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&wgsl)));
-        for entry in &module.entry_points {
-            let glsl = rewire(&translate(&module, entry.stage, &entry.name)?, &module, entry.stage, &overrides);
-            write!(table, "({:?}, {glsl:?}),", entry.name)?;
+    // naga would fold overrides into the code. As private variables they keep their names.
+    let (mut wgsl, mut overrides) = (String::new(), Vec::new());
+    for line in source.lines() {
+        match line.strip_prefix("override ").and_then(|rest| rest.trim_end_matches(';').split_once(" = ")) {
+            Some((typed_name, value)) => {
+                writeln!(wgsl, "var<private> {typed_name};")?;
+                overrides.push((typed_name.split(':').next().unwrap_or_default(), value));
+            }
+            None => writeln!(wgsl, "{line}")?,
         }
+    }
+    let module = naga::front::wgsl::parse_str(&wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&wgsl)));
+    let mut table = String::from("&[");
+    for entry in &module.entry_points {
+        let glsl = rewire(&translate(&module, entry.stage, &entry.name)?, &module, entry, &overrides);
+        write!(table, "({:?}, {glsl:?}),", entry.name)?;
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("shaders.rs"), table + "]")?)
 }
@@ -63,13 +64,13 @@ fn translate(module: &Module, stage: ShaderStage, entry_point: &str) -> Result<S
     Ok(text)
 }
 
-fn rewire(glsl: &str, module: &Module, stage: ShaderStage, overrides: &[&str]) -> String {
+fn rewire(glsl: &str, module: &Module, entry: &naga::EntryPoint, overrides: &[Override]) -> String {
+    let stage = entry.stage;
     let suffix = if stage == ShaderStage::Vertex { "vs" } else { "fs" };
     let mut glsl = glsl.replace(&format!("_group_0_binding_0_{suffix}."), "frame_");
     for binding in module.global_variables.iter().filter_map(|(_, global)| global.binding).map(|at| at.binding) {
         glsl = glsl.replace(&format!("_group_0_binding_{binding}_{suffix}"), &format!("binding_{binding}"));
     }
-    let instance_texels = glsl.lines().filter_map(instance_attribute).count();
 
     let mut out = String::new();
     for line in glsl
@@ -80,14 +81,10 @@ fn rewire(glsl: &str, module: &Module, stage: ShaderStage, overrides: &[&str]) -
         let words: Vec<&str> = line.trim_end_matches(';').split(' ').collect();
         let line = if line.starts_with("layout(std140) uniform") {
             frame_macros(module, &glsl)
-        } else if let Some((texel, kind, name)) = instance_attribute(line) {
-            let fetch = format!("instance_texel({instance_texels}, {texel})");
-            format!("#define {name} {kind}({}({fetch}))", if kind.starts_with(['u', 'i']) { "" } else { FROM_BITS })
-        } else if let [kind, name, "=", default] = words[..]
-            && overrides.contains(&name)
+        } else if let [kind, name, "=", _] = words[..]
+            && let Some((_, value)) = overrides.iter().find(|(known, _)| *known == name)
         {
-            let value = format!("OVERRIDE_{name}");
-            format!("#ifndef {value}\n#define {value} {default}\n#endif\nconst {kind} {name} = {kind}({value});")
+            format!("const {kind} {name} = {value};")
         } else {
             line.replace("void main()", "void entry_point()")
                 .replace("gl_FragCoord", "frag_coord")
@@ -98,6 +95,9 @@ fn rewire(glsl: &str, module: &Module, stage: ShaderStage, overrides: &[&str]) -
     }
     if glsl.contains("gl_FragDepth") {
         out += "#define WRITES_DEPTH\n";
+    }
+    if entry.name == "elect_fullest" {
+        out += "#define WRITES_RANK\n";
     }
     let wrapper = if stage == ShaderStage::Vertex {
         include_str!("glsl/vertex.glsl")
@@ -128,13 +128,6 @@ fn shorten(glsl: &str) -> String {
 }
 
 const FROM_BITS: &str = "uintBitsToFloat";
-
-/// The texel, the type and the name, if the line declares an attribute of the instance.
-fn instance_attribute(line: &str) -> Option<(usize, &str, &str)> {
-    let (kind, name) = line.split_once(") in ")?.1.trim_end_matches(';').split_once(' ')?;
-    let location: usize = name.strip_prefix("_p2vs_location")?.parse().ok()?;
-    Some((location.checked_sub(FIRST_INSTANCE_LOCATION)?, kind, name))
-}
 
 /// Declares `frame_words`, and a macro `frame_NAME` for each member of the uniform block that `glsl` uses.
 fn frame_macros(module: &Module, glsl: &str) -> String {

@@ -2,7 +2,7 @@
 export type Width = number | `${number}` | `${number}${'px' | '%' | 'u'}`;
 
 /** A technique for drawing outlines. */
-export type Method = 'auto' | 'contour' | 'hull' | 'halo' | 'rim' | 'none';
+export type Method = 'auto' | 'contour' | 'flood' | 'hull' | 'halo' | 'rim' | 'none';
 
 /** How an object is outlined. These are types only: the Rust core knows the fields, and parses their values. */
 export interface StyleOptions {
@@ -26,4 +26,6 @@ export interface StyleOptions {
   rimThreshold?: number;
   /** The colour of the outline where something else covers it. Default: not drawn. */
   hiddenColor?: string;
+  /** A width beyond `width`, over which the outer line fades out. Default: `0`. */
+  glow?: Width;
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 use inkhull::glam::{DVec3, UVec2};
 use inkhull::{
-    Color, Direction, Framing, LoadOptions, Look, MAX_SIDE_PX, Model, PoseOptions, Shading, Shot, Style, UpAxis, parse,
+    Color, Direction, Framing, LoadOptions, Look, MAX_SIDE_PX, Model, PartStyle, PoseOptions, Shading, Shot, Style, UpAxis, parse,
 };
 
 use crate::failure::Failure;
@@ -120,7 +120,7 @@ pub struct LookArgs {
     /// A start for the other flags: toon, cad (creases, thin inner lines) or selection (outer, seen through) [default: toon]
     #[arg(long)]
     preset: Option<String>,
-    /// auto, contour, hull, halo, rim or none [default: auto]
+    /// auto, contour, flood, hull, halo, rim or none [default: auto]
     #[arg(long)]
     method: Option<String>,
     /// Outward from the silhouette: 3 or 3px, 0.5% of the picture's height, or 0.4u in the model's units [default: 3px]
@@ -147,6 +147,12 @@ pub struct LookArgs {
     /// The colour of the outline where something else covers it [default: not drawn]
     #[arg(long, value_name = "COLOR")]
     hidden_color: Option<String>,
+    /// A width beyond --width, over which the outer line fades out [default: 0]
+    #[arg(long, value_name = "WIDTH", allow_hyphen_values = true)]
+    glow: Option<String>,
+    /// Styles for named parts, such as 'Door { color: red; width: 6 }'; may be given again
+    #[arg(long, value_name = "RULES")]
+    parts: Vec<String>,
     /// toon, smooth or unlit
     #[arg(long, default_value = "toon")]
     shading: Shading,
@@ -169,6 +175,7 @@ impl LookArgs {
             ("crease-angle", &self.crease_angle),
             ("rim-threshold", &self.rim_threshold),
             ("hidden-color", &self.hidden_color),
+            ("glow", &self.glow),
         ] {
             if let Some(value) = value {
                 style
@@ -176,7 +183,10 @@ impl LookArgs {
                     .map_err(|error| Failure::usage(format!("--{field} cannot be {value:?}"), error.expected))?;
             }
         }
-        Ok(Look { style, shading: self.shading, background: self.background })
+        let parts = PartStyle::parse_rules(&self.parts.concat(), &style).map_err(|error| {
+            Failure::usage(format!("in --parts, {} cannot be {:?}", error.field.escape_debug(), error.value), error.expected)
+        })?;
+        Ok(Look { style, parts, shading: self.shading, background: self.background })
     }
 }
 

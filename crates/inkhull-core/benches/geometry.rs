@@ -9,7 +9,7 @@ use std::time::Instant;
 use inkhull_core::glam::dcamera::rh::{proj::directx, view};
 use inkhull_core::glam::{DMat4, DVec3, UVec2};
 use inkhull_core::plan::Surface;
-use inkhull_core::{DepthRange, FramePlan, Item, OutlineMesh, Planner, Style, Topology, View};
+use inkhull_core::{DepthRange, Item, OutlineMesh, Planner, Style, Topology, View};
 
 fn report(what: &str, runs: u32, mut run: impl FnMut(u32)) {
     let time_ms = |index| {
@@ -44,16 +44,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         mesh.find_contour(eye(frame).as_vec3().extend(1.0), &mut edges)
     });
 
-    let (mut planner, mut plan, style) = (Planner::default(), FramePlan::default(), Style::default());
-    let items = [Item { mesh: planner.add_mesh(mesh), world_from_mesh: DMat4::IDENTITY, style: &style, group: 0 }];
+    let (mut planner, style) = (Planner::default(), Style::default());
+    let items = [Item::new(planner.add_mesh(mesh), DMat4::IDENTITY, &style)];
     let depth = DepthRange::ZeroToOne;
     let surface =
-        Surface { is_multisampled: true, is_opaque: true, is_linear: false, is_top_down: true, depth, depth_bits: 24 };
+        Surface { is_multisampled: true, is_opaque: true, is_linear: false, is_top_down: true, depth, depth_bits: 24, max_side_px: 8192 };
     report("whole frame plan at 1920x1080, moving camera", 301, |frame| {
         let projection = directx::perspective(0.6, 16.0 / 9.0, 1.0, 20.0);
         let view = View::new(view::look_at_mat4(eye(frame), DVec3::ZERO, DVec3::Y), projection, UVec2::new(1920, 1080));
-        planner.plan(&view, &surface, &items, &mut plan).expect("the view is sound");
+        planner.plan(&view, &surface, &items).expect("the view is sound");
     });
-    println!("{} contour edges, drawn as {} strokes", edges.len(), plan.stroke_count);
+    println!("{} contour edges, drawn as {} strokes", edges.len(), planner.frame.stroke_count);
     Ok(())
 }

@@ -4,8 +4,10 @@
 //! out as strokes; and a [`Planner`] turns those into a [`FramePlan`] that a back end carries out.
 
 mod angle;
+mod bounds;
 mod contour;
 mod mesh;
+mod mesh_data;
 mod normals;
 pub mod plan;
 mod pose;
@@ -18,8 +20,9 @@ mod weld;
 
 pub use contour::{ContourEdge, EdgeKind};
 pub use glam;
-pub use mesh::{MAX_TRIANGLES, MeshData, MeshError, OutlineMesh};
-pub use plan::{FramePlan, Item, MeshId, PlanError, Planner};
+pub use mesh::OutlineMesh;
+pub use mesh_data::{MAX_TRIANGLES, MeshData, MeshError, Skin};
+pub use plan::{CutOutId, FramePlan, Instances, Item, MeshId, PlanError, Planner};
 pub use pose::{Skinning, add_morph, key_by_morph, key_by_skin};
 pub use style::{Color, Expected, Lines, Method, Style, StyleError, Width, parse_number};
 pub use topology::Topology;

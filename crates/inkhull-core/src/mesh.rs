@@ -1,106 +1,66 @@
-//! A mesh as a host hands it over, and as it is kept for outlining.
+//! A mesh as it is kept for outlining.
 
-use std::ops::Range;
+use glam::{DMat4, Mat4, Vec3, Vec4};
 
-use glam::{Vec3, Vec3A, Vec4};
-
-use crate::Topology;
+use crate::bounds::Bounds;
 use crate::contour::{self, ContourEdge, Creases, Hierarchy};
+use crate::mesh_data::check_length;
+use crate::stroke::Cut;
+use crate::{MeshData, MeshError, Skinning, Topology, key_by_skin};
 
-/// The most triangles in one mesh.
-pub const MAX_TRIANGLES: usize = 50_000_000;
 /// Below this, testing every face is as fast as a hierarchy.
 const MIN_FACES_FOR_HIERARCHY: usize = 64;
-/// Items that share a mesh may differ in their crease angle; a slider must not pile them up.
+/// The searches of one pose after which a hierarchy is built: for a mesh that has never moved, and for one that has.
+const SCANS_BEFORE_HIERARCHY: [u32; 2] = [2, 30];
+/// Items that share a mesh may differ in their crease angle or their planes; a slider must not pile them up.
 const MAX_CREASE_ANGLES: usize = 4;
-
-/// A triangle mesh in the host's own buffers. Give all the primitives of one object together.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct MeshData<'a> {
-    /// Vertex positions. They need not be welded.
-    pub positions: &'a [Vec3],
-    /// Vertex indices, counter-clockwise seen from the front.
-    pub triangles: &'a [[u32; 3]],
-    /// The runs of `triangles` whose backs the host does not draw. The line follows what is drawn.
-    pub one_sided: &'a [Range<u32>],
-    /// Shading normals, one for each vertex. Only `rim` reads them; without them it uses smooth ones.
-    pub normals: Option<&'a [Vec3]>,
-    /// For a mesh that deforms, one for each vertex: equal where vertices move together. Others never weld.
-    pub weld_keys: Option<&'a [u32]>,
-}
-
-/// Why a mesh was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum MeshError {
-    /// A triangle uses a vertex that does not exist.
-    #[error("a triangle uses vertex {index}, but only {vertex_count} exist")]
-    Index {
-        /// The highest index.
-        index: u32,
-        /// The number of positions.
-        vertex_count: usize,
-    },
-    /// A list does not have one entry for each vertex.
-    #[error("there are {found} {list} for {vertex_count} vertices")]
-    Length {
-        /// The list's name.
-        list: &'static str,
-        /// Its length.
-        found: usize,
-        /// The length that it should have.
-        vertex_count: usize,
-    },
-    /// A one-sided run is not within the triangles.
-    #[error("the one-sided run {0:?} is not within the mesh's triangles")]
-    Run(Range<u32>),
-    /// There are more than [`MAX_TRIANGLES`].
-    #[error("the mesh has {0} triangles, and the limit is {MAX_TRIANGLES}")]
-    TooLarge(usize),
-}
-
-fn check_length(list: &'static str, found: Option<usize>, vertex_count: usize) -> Result<(), MeshError> {
-    found
-        .filter(|&found| found != vertex_count)
-        .map_or(Ok(()), |found| Err(MeshError::Length { list, found, vertex_count }))
-}
-
-impl MeshData<'_> {
-    pub(crate) fn validate(&self) -> Result<(), MeshError> {
-        let (vertex_count, triangle_count) = (self.positions.len(), self.triangles.len());
-        if triangle_count > MAX_TRIANGLES {
-            return Err(MeshError::TooLarge(triangle_count));
-        }
-        let index = self.triangles.as_flattened().iter().fold(0, |highest, &index| highest.max(index));
-        if triangle_count > 0 && index as usize >= vertex_count {
-            return Err(MeshError::Index { index, vertex_count });
-        }
-        if let Some(run) = self.one_sided.iter().find(|run| run.start > run.end || run.end as usize > triangle_count) {
-            return Err(MeshError::Run(run.clone()));
-        }
-        check_length("normals", self.normals.map(<[_]>::len), vertex_count)?;
-        check_length("weld keys", self.weld_keys.map(<[_]>::len), vertex_count)
-    }
-}
+const MAX_CUTS: usize = 8;
 
 /// A mesh made ready for outlining. Making one is the slow step, and can happen on any thread.
 #[derive(Clone, Debug)]
 pub struct OutlineMesh {
     pub(crate) topology: Topology,
-    /// The lowest and highest corner, measured from the topology's origin.
-    pub(crate) bounds: [Vec3A; 2],
-    pub(crate) shading: Option<Shading>,
-    hierarchy: Option<Hierarchy>,
-    scans_in_this_pose: u32,
-    /// For each angle that has lately been asked for.
-    creases: Vec<Creases>,
+    pub(crate) unwelded: Unwelded,
+    /// For each welded vertex, or empty.
+    pub(crate) width_scales: Vec<f32>,
+    pub(crate) max_width_scale: f32,
+    /// Whether no face's back is drawn.
+    pub(crate) is_one_sided: bool,
+    /// Whether it has been given a new pose.
+    pub(crate) is_deformed: bool,
+    pub(crate) is_posed_on_gpu: bool,
+    /// Before any joints, and measured from the topology's origin.
+    bounds: Bounds,
+    rig: Option<Rig>,
+    known: Known,
 }
 
-/// The host's own faces and normals, which keep the hard edges that welding loses.
-#[derive(Clone, Debug)]
-pub(crate) struct Shading {
+/// The host's own faces and attributes, which keep the seams that welding loses. Any of them may be empty.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Unwelded {
     pub triangles: Vec<[u32; 3]>,
     pub normals: Vec<Vec3>,
+    pub uvs: Vec<Vec3>,
+}
+
+/// A skin, for each welded vertex.
+#[derive(Clone, Debug)]
+struct Rig {
+    rest: Vec<Vec3>,
+    joints: Vec<[u16; 4]>,
+    weights: Vec<[f32; 4]>,
+    joint_count: usize,
+    /// What the topology's positions are bent by.
+    pose: Vec<Mat4>,
+}
+
+/// What has been worked out for the present pose.
+#[derive(Clone, Debug, Default)]
+struct Known {
+    scans: u32,
+    hierarchy: Option<Hierarchy>,
+    creases: Vec<Creases>,
+    cuts: Vec<Cut>,
 }
 
 impl OutlineMesh {
@@ -109,16 +69,38 @@ impl OutlineMesh {
     /// # Errors
     /// If an index is out of range, or the lengths of the mesh's lists disagree.
     pub fn new(mesh: &MeshData) -> Result<Self, MeshError> {
-        let topology = Topology::new(mesh)?;
-        let shading =
-            mesh.normals.map(|normals| Shading { triangles: mesh.triangles.to_vec(), normals: normals.to_vec() });
+        let skin_keys = mesh.skin.filter(|_| mesh.weld_keys.is_none()).map(|skin| {
+            let mut keys = vec![0; mesh.positions.len()];
+            key_by_skin(&mut keys, skin.joints, skin.weights);
+            keys
+        });
+        let topology = Topology::new(&MeshData { weld_keys: mesh.weld_keys.or(skin_keys.as_deref()), ..*mesh })?;
+        let firsts = || topology.weld.firsts.iter().map(|&first| first as usize);
+        let width_scales: Vec<f32> =
+            mesh.width_scales.map_or(Vec::new(), |scales| firsts().map(|at| scales[at].max(0.0)).collect());
+        let rig = mesh.skin.map(|skin| Rig {
+            rest: topology.positions.clone(),
+            joints: firsts().map(|at| skin.joints[at]).collect(),
+            weights: firsts().map(|at| skin.weights[at]).collect(),
+            joint_count: skin.joints.as_flattened().iter().fold(0, |count, &joint| count.max(joint as usize + 1)),
+            pose: Vec::new(),
+        });
+        let unwelded = Unwelded {
+            triangles: if mesh.normals.is_some() || mesh.uvs.is_some() { mesh.triangles.to_vec() } else { Vec::new() },
+            normals: mesh.normals.unwrap_or_default().to_vec(),
+            uvs: mesh.uvs.unwrap_or_default().iter().map(|uv| uv.extend(0.0)).collect(),
+        };
         Ok(Self {
-            bounds: bounds_of(&topology),
+            bounds: Bounds::of(&topology.positions),
+            is_one_sided: !topology.two_sided.contains(&true),
+            max_width_scale: width_scales.iter().fold(1.0, |most, &scale| scale.max(most)),
             topology,
-            shading,
-            hierarchy: None,
-            scans_in_this_pose: 0,
-            creases: Vec::new(),
+            unwelded,
+            width_scales,
+            is_deformed: false,
+            is_posed_on_gpu: false,
+            rig,
+            known: Known::default(),
         })
     }
 
@@ -127,28 +109,42 @@ impl OutlineMesh {
         &self.topology
     }
 
-    /// Moves the vertices. `positions` and `normals` are laid out as the mesh's were.
+    /// The number of vertices that it was made from.
+    pub fn unwelded_vertex_count(&self) -> usize {
+        self.topology.weld.ids.len()
+    }
+
+    /// Whether it was given texture coordinates.
+    pub fn has_uvs(&self) -> bool {
+        !self.unwelded.uvs.is_empty()
+    }
+
+    /// Moves the vertices, ahead of any joints. `positions` and `normals` are laid out as the mesh's were.
     ///
     /// # Errors
     /// If a list has another length than it had then.
     pub fn set_pose(&mut self, positions: &[Vec3], normals: Option<&[Vec3]>) -> Result<(), MeshError> {
-        let vertex_count = self.topology.weld.ids.len();
-        check_length("positions", Some(positions.len()), vertex_count)?;
-        check_length("normals", normals.map(<[_]>::len), vertex_count)?;
+        check_length("positions", Some(positions.len()), self.unwelded_vertex_count())?;
+        check_length("normals", normals.map(<[_]>::len), self.unwelded_vertex_count())?;
         self.topology.move_vertices(positions);
-        if let (Some(shading), Some(normals)) = (&mut self.shading, normals) {
-            shading.normals.copy_from_slice(normals);
+        if let Some(normals) = normals.filter(|_| !self.unwelded.normals.is_empty()) {
+            self.unwelded.normals.copy_from_slice(normals);
         }
-        (self.bounds, self.hierarchy, self.scans_in_this_pose) = (bounds_of(&self.topology), None, 0);
-        self.creases.clear();
+        if let Some(rig) = &mut self.rig {
+            rig.rest.clone_from(&self.topology.positions);
+            rig.pose.clear();
+        }
+        (self.bounds, self.known) = (Bounds::of(&self.topology.positions), Known::default());
+        (self.is_deformed, self.is_posed_on_gpu) = (true, false);
         Ok(())
     }
 
     /// Builds the search hierarchy now. Otherwise that waits until one pose has been searched a few times, since a
     /// single picture or a mesh in motion would never earn it back.
     pub fn build_hierarchy(&mut self) {
-        if self.hierarchy.is_none() && self.topology.faces.len() >= MIN_FACES_FOR_HIERARCHY {
-            self.hierarchy = Some(Hierarchy::new(&mut self.topology, self.bounds));
+        if self.known.hierarchy.is_none() && self.topology.faces.len() >= MIN_FACES_FOR_HIERARCHY {
+            let bounds = self.present_bounds();
+            self.known.hierarchy = Some(Hierarchy::new(&mut self.topology, bounds));
         }
     }
 
@@ -161,31 +157,84 @@ impl OutlineMesh {
     }
 
     pub(crate) fn find_contour_from_origin(&mut self, eye: Vec4, edges: &mut Vec<ContourEdge>) {
-        if self.scans_in_this_pose == 2 {
+        if self.known.scans == SCANS_BEFORE_HIERARCHY[usize::from(self.is_deformed || self.rig.is_some())] {
             self.build_hierarchy();
         }
-        self.scans_in_this_pose = self.scans_in_this_pose.saturating_add(1);
-        contour::find(&self.topology, self.hierarchy.as_ref(), eye, edges);
+        self.known.scans = self.known.scans.saturating_add(1);
+        contour::find(&self.topology, self.known.hierarchy.as_ref(), eye, edges);
     }
 
-    pub(crate) fn find_creases(
-        &mut self,
-        eye: Vec4,
-        angle_deg: f32,
-        with_contour: bool,
-        halves: &mut Vec<ContourEdge>,
-    ) {
-        let known = self.creases.iter().position(|creases| creases.angle_deg == angle_deg);
-        let index = known.unwrap_or_else(|| {
-            self.creases.truncate(MAX_CREASE_ANGLES - 1);
-            self.creases.insert(0, Creases::new(&self.topology, angle_deg));
-            0
-        });
-        self.creases[index].find(&self.topology, eye, with_contour, halves);
+    pub(crate) fn creases(&mut self, angle_deg: f32) -> (&Topology, &Creases) {
+        let make = || Creases::new(&self.topology, angle_deg);
+        (&self.topology, remembered(&mut self.known.creases, MAX_CREASE_ANGLES, |it| it.angle_deg == angle_deg, make))
+    }
+
+    pub(crate) fn cut(&mut self, plane: Vec4) -> (&Topology, &Cut) {
+        // A plane that stands still in the world comes here through the camera, with a little rounding.
+        let is_same = |cut: &Cut| (cut.plane - plane).abs().cmple(plane.abs() * 1e-6 + 1e-12).all();
+        (&self.topology, remembered(&mut self.known.cuts, MAX_CUTS, is_same, || Cut::new(&self.topology, plane)))
+    }
+
+    /// A transform of the mesh, made to start from the topology's origin.
+    pub(crate) fn placed_by(&self, transform: &DMat4) -> DMat4 {
+        DMat4 { w_axis: *transform * self.topology.origin.as_dvec3().extend(1.0), ..*transform }
+    }
+
+    pub(crate) fn width_scale(&self, vertex: u32) -> f32 {
+        self.width_scales.get(vertex as usize).copied().unwrap_or(1.0)
+    }
+
+    pub(crate) fn has_skin(&self) -> bool {
+        self.rig.is_some()
+    }
+
+    /// What shaders move a welded vertex by: four joints, each above its weight in 16 bits; or its place in the
+    /// host's buffer.
+    pub(crate) fn pulls(&self, vertex: u32) -> [u32; 4] {
+        let vertex = vertex as usize;
+        let Some(rig) = self.rig.as_ref().filter(|_| !self.is_posed_on_gpu) else {
+            return [self.topology.weld.firsts[vertex]; 4];
+        };
+        let weight = |slot: usize| u32::from((rig.weights[vertex][slot] * 65535.0 + 0.5) as u16);
+        std::array::from_fn(|slot| u32::from(rig.joints[vertex][slot]) << 16 | weight(slot))
+    }
+
+    /// One transform for each joint of the skin, about the topology's origin.
+    pub(crate) fn local_joints<'a>(&self, joints: &'a [Mat4]) -> impl Iterator<Item = Mat4> + use<'a> {
+        let origin = self.topology.origin;
+        (0..self.rig.as_ref().map_or(0, |rig| rig.joint_count)).map(move |number| {
+            let joint = joints.get(number).unwrap_or(&Mat4::IDENTITY);
+            Mat4 { w_axis: *joint * origin.extend(1.0) - origin.extend(0.0), ..*joint }
+        })
+    }
+
+    /// A box round the mesh under these joints, measured from the topology's origin.
+    pub(crate) fn bounds_under(&self, joints: &[Mat4]) -> Bounds {
+        if joints.is_empty() || self.rig.is_none() { self.bounds } else { self.bounds.bent_by(self.local_joints(joints)) }
+    }
+
+    pub(crate) fn present_bounds(&self) -> Bounds {
+        self.bounds_under(self.rig.as_ref().map_or(&[], |rig| &rig.pose))
+    }
+
+    /// Puts the topology into the pose of these joints, if there is a skin.
+    pub(crate) fn bend(&mut self, joints: &[Mat4]) {
+        let local = self.local_joints(joints);
+        let Some(rig) = self.rig.as_mut().filter(|rig| rig.pose != joints) else { return };
+        let posed_from_rest: Vec<Mat4> = local.collect();
+        self.topology.positions.clone_from(&rig.rest);
+        Skinning { joints: &rig.joints, weights: &rig.weights, posed_from_rest: &posed_from_rest }
+            .apply(&mut self.topology.positions, &mut []);
+        (rig.pose, self.known) = (joints.to_vec(), Known::default());
     }
 }
 
-fn bounds_of(topology: &Topology) -> [Vec3A; 2] {
-    let finite = topology.positions.iter().map(|&position| Vec3A::from(position)).filter(|p| p.is_finite());
-    finite.fold([Vec3A::MAX, Vec3A::MIN], |[low, high], position| [low.min(position), high.max(position)])
+/// Finds an entry of a short list, or makes it in place of the oldest.
+fn remembered<T>(list: &mut Vec<T>, most: usize, is_it: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> &T {
+    let index = list.iter().position(is_it).unwrap_or_else(|| {
+        list.truncate(most - 1);
+        list.insert(0, make());
+        0
+    });
+    &list[index]
 }

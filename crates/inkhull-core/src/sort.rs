@@ -2,6 +2,9 @@
 
 use std::cmp::Ordering;
 
+/// Up to this length, moving each word into place is quickest.
+const SHORT: usize = 48;
+
 /// A stable sort, for lists that are short or seldom sorted.
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     if cfg!(target_arch = "wasm32") {
@@ -23,18 +26,54 @@ pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     sort_by(items, |a, b| key(a).cmp(&key(b)));
 }
 
+/// Sorts integers. The standard routine would cost a web page 2 KB.
+#[inline]
+pub(crate) fn sort_words(words: &mut [u64]) {
+    if words.len() > SHORT {
+        return sort_by_bytes(words);
+    }
+    for next in 1..words.len() {
+        let (word, mut at) = (words[next], next);
+        while at > 0 && words[at - 1] > word {
+            words[at] = words[at - 1];
+            at -= 1;
+        }
+        words[at] = word;
+    }
+}
+
+/// A radix sort from the highest byte in which the words differ.
+fn sort_by_bytes(words: &mut [u64]) {
+    let differences = words.iter().fold(0, |bits, word| bits | (word ^ words[0]));
+    let Some(shift) = differences.checked_ilog2().map(|highest| highest.saturating_sub(7)) else { return };
+    let byte = |word: u64| usize::from((word >> shift) as u8);
+    let (mut cursors, mut total) = ([0; 256], 0);
+    words.iter().for_each(|&word| cursors[byte(word)] += 1);
+    for cursor in &mut cursors {
+        total += std::mem::replace(cursor, total);
+    }
+    for word in Vec::from(&*words) {
+        words[cursors[byte(word)]] = word;
+        cursors[byte(word)] += 1;
+    }
+    let mut start = 0;
+    for end in cursors {
+        sort_words(&mut words[std::mem::replace(&mut start, end)..end]);
+    }
+}
+
 /// The value that would be at `rank` if they were sorted.
 pub(crate) fn nth_smallest(values: &[f32], rank: usize) -> f32 {
     // Flipping the sign bit, and the rest of a negative number, orders floats as integers.
     let ordered = |value: &f32| value.to_bits() ^ if value.is_sign_negative() { u32::MAX } else { 1 << 31 };
     let mut order: Vec<u64> = values.iter().zip(0..).map(|(value, at)| u64::from(ordered(value)) << 32 | at).collect();
-    order.sort_unstable();
+    sort_words(&mut order);
     values[order[rank] as u32 as usize]
 }
 
-/// A merge sort, which is far less code than the standard one.
+/// The places of `count` things in sorted order. It is a merge sort, which is far less code than the standard one.
 #[inline(never)]
-fn sorted_indices(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+pub(crate) fn sorted_indices(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut order: Vec<usize> = (0..count).collect();
     let mut run = if (1..count).all(|at| compare(at - 1, at).is_le()) { count } else { 1 };
     while run < count {
@@ -65,6 +104,11 @@ mod tests {
             let mut expected: Vec<usize> = (0..count).collect();
             expected.sort_by(|&a, &b| compare(a, b));
             assert_eq!(sorted_indices(count, &compare), expected);
+            let mut words: Vec<u64> = (0..count * count).map(|_| random.u64(..) >> random.u8(..64)).collect();
+            let mut sorted = words.clone();
+            sorted.sort_unstable();
+            sort_words(&mut words);
+            assert_eq!(words, sorted);
             assert_eq!(nth_smallest(&values, count / 3), values[expected[count / 3]]);
         }
     }

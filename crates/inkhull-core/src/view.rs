@@ -5,6 +5,8 @@
 
 use glam::{DMat4, DVec4, UVec2, Vec2, Vec4};
 
+use crate::Width;
+
 /// A camera and the part of the target that it draws to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
@@ -53,6 +55,8 @@ impl DepthRange {
 /// A view, worked out for laying strokes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Screen {
+    pub view_from_world: DMat4,
+    pub view_from_world_planes: DMat4,
     /// Gives x, y and nearness, each times w, and w.
     pub screen_from_view: DMat4,
     /// Gives normalised device z from x, y, nearness and 1.
@@ -64,7 +68,25 @@ pub(crate) struct Screen {
     /// Pixels for one unit of view space: at distance 1, in perspective.
     pub focal_px: f32,
     /// Units of view space for one of the world's.
-    pub view_scale: f32,
+    view_scale: f32,
+    pub pixel_ratio: f32,
+}
+
+/// A width in physical pixels, or in units of view space.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Size {
+    pub amount: f32,
+    pub is_in_view_units: bool,
+}
+
+impl Size {
+    pub fn in_px(self, screen: &Screen, nearness: f32) -> f32 {
+        match (self.is_in_view_units, screen.is_perspective) {
+            (false, _) => self.amount,
+            (true, false) => self.amount * screen.focal_px,
+            (true, true) => self.amount * screen.focal_px * nearness,
+        }
+    }
 }
 
 impl Screen {
@@ -76,24 +98,27 @@ impl Screen {
         let focal_px = (y.y * half_px.y).abs();
         let nearness = if is_perspective { DVec4::W } else { DVec4::Z * focal_px };
         let view_rows = DMat4::from_cols((x + w) * half_px.x, (y + w) * half_px.y, nearness, w);
-        let depth_from_screen = view_rows.try_inverse()? * z;
+        let depth_from_screen = inverse(&view_rows) * z;
         let [near, far] = depth.near_and_far().map(f64::from);
         let depth_planes = [depth_from_screen - DVec4::W * near, DVec4::W * far - depth_from_screen];
-        let view_scale = (view.view_from_world.determinant().abs() as f32).cbrt();
-        (depth_from_screen.is_finite() && view_scale > 0.0 && view.view_from_world.is_finite()).then(|| Self {
+        let view_from_world_planes = inverse(&view.view_from_world).transpose();
+        (depth_from_screen.is_finite() && view_from_world_planes.is_finite()).then(|| Self {
+            view_from_world: view.view_from_world,
+            view_from_world_planes,
             screen_from_view: view_rows.transpose(),
             depth_from_screen,
             depth_planes: depth_planes.map(|plane| (plane * (far - near)).as_vec4()),
             size_px: view.size_px.as_vec2(),
             is_perspective,
             focal_px: focal_px as f32,
-            view_scale,
+            view_scale: view.view_from_world.row(1).truncate().length() as f32,
+            pixel_ratio: view.pixel_ratio,
         })
     }
 
-    /// How many pixels one world unit spans, at this nearness.
-    pub fn px_per_unit(&self, nearness: f32) -> f32 {
-        self.view_scale * self.focal_px * if self.is_perspective { nearness } else { 1.0 }
+    pub fn size_of(&self, width: Width) -> Size {
+        let width_px = width.to_px(self.pixel_ratio, self.size_px.y);
+        Size { amount: width_px.unwrap_or(width.amount() * self.view_scale), is_in_view_units: width_px.is_none() }
     }
 
     /// The change in nearness over a depth as great as one pixel is wide.
@@ -115,4 +140,10 @@ impl Screen {
         let eye = DVec4::new(to_eye.dot(y.cross(z)), to_eye.dot(z.cross(x)), to_eye.dot(x.cross(y)), w * volume);
         (eye / eye.abs().max_element() * if volume < 0.0 { -1.0 } else { 1.0 }).as_vec4()
     }
+}
+
+/// Not finite if there is none.
+#[inline(never)]
+fn inverse(matrix: &DMat4) -> DMat4 {
+    matrix.try_inverse().unwrap_or(DMat4::NAN)
 }

@@ -2,41 +2,50 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::{AlphaMode, Image, Mesh, Primitive, Scene, Texture, Wrap};
+use crate::{AlphaMode, Image, Material, Mesh, Primitive, Scene, Texture, Wrap};
 
-const MAX_TRIANGLES_SAMPLED: usize = 512;
-/// Near each corner, near each side, and the middle.
-const SAMPLE_WEIGHTS: [[f32; 3]; 7] = [
-    [0.9, 0.05, 0.05],
-    [0.05, 0.9, 0.05],
-    [0.05, 0.05, 0.9],
-    [0.47, 0.47, 0.06],
-    [0.06, 0.47, 0.47],
-    [0.47, 0.06, 0.47],
-    [0.34, 0.33, 0.33],
-];
-/// A blended texel this faint is a hole; anything stronger is glass.
+const SAMPLES: usize = 4096;
+/// Steps that spread points evenly over a square (Roberts, "The Unreasonable Effectiveness of Quasirandom Sequences").
+const SAMPLE_STEP: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
+/// A blended surface is where its texture's alpha is this or more.
+const BLENDED_CUTOFF: f32 = 0.5;
+/// A blended texel this faint is a hole; one between this and the cutoff may be glass.
 const BLENDED_HOLE_ALPHA: f32 = 0.1;
-/// A few holes do not change a surface's outline.
-const MIN_SHARE_OF_HOLES: f32 = 0.1;
+/// Samples at the rim of a solid surface's patch of texture may stray off it.
+const MIN_SHARE_OF_HOLES: f32 = 0.01;
+
+impl Material {
+    /// The texture whose alpha may cut the surface, and the alpha from which the surface is there.
+    pub fn cut_out(&self) -> Option<(Texture, f32)> {
+        match self.alpha {
+            AlphaMode::Mask(cutoff) => Some((self.base_texture?, cutoff / self.base_color.w)),
+            AlphaMode::Blend => Some((self.base_texture?, BLENDED_CUTOFF)),
+            AlphaMode::Opaque => None,
+        }
+    }
+}
 
 impl Scene {
-    /// Whether a good part of a primitive is cut away by its texture, as on a card of leaves.
+    /// Whether a primitive's texture cuts holes in it, as on a card of leaves.
     pub fn is_cut_out(&self, mesh: &Mesh, primitive: &Primitive) -> bool {
-        let Some(material) = primitive.material.map(|index| &self.materials[index]) else { return false };
-        let (texture, cutoff) = match (material.base_texture.filter(|_| !mesh.uvs.is_empty()), material.alpha) {
-            (Some(texture), AlphaMode::Mask(cutoff)) => (texture, cutoff / material.base_color.w),
-            (Some(texture), AlphaMode::Blend) => (texture, BLENDED_HOLE_ALPHA),
-            _ => return false,
-        };
         let triangles = &mesh.triangles[primitive.triangles.start as usize..primitive.triangles.end as usize];
-        let sampled = triangles.iter().step_by(triangles.len() / MAX_TRIANGLES_SAMPLED + 1);
-        let samples = sampled.flat_map(|triangle| {
-            let [a, b, c] = triangle.map(|vertex| mesh.uvs[vertex as usize]);
-            SAMPLE_WEIGHTS.map(Vec3::from).map(|weights| a * weights.x + b * weights.y + c * weights.z)
-        });
-        let holes = samples.clone().filter(|&uv| alpha_at(&self.images[texture.image], &texture, uv) < cutoff);
-        holes.count() as f32 > MIN_SHARE_OF_HOLES * samples.count() as f32
+        let is_hole = |&sample: &usize| {
+            let square = (SAMPLE_STEP * sample as f32 + 0.5).fract();
+            let shares = if square.element_sum() > 1.0 { 1.0 - square } else { square };
+            let triangle = triangles[(sample as u64 * triangles.len() as u64 / SAMPLES as u64) as usize];
+            self.is_hole(mesh, primitive, triangle, shares.extend(1.0 - shares.element_sum()))
+        };
+        let may_be = primitive.material.is_some_and(|material| self.materials[material].cut_out().is_some());
+        may_be && !triangles.is_empty() && (0..SAMPLES).filter(is_hole).count() as f32 > MIN_SHARE_OF_HOLES * SAMPLES as f32
+    }
+
+    /// Whether nothing shows at the point of a primitive's triangle that has these weights of its corners.
+    pub fn is_hole(&self, mesh: &Mesh, primitive: &Primitive, triangle: [u32; 3], weights: Vec3) -> bool {
+        let Some(material) = primitive.material.map(|index| &self.materials[index]) else { return false };
+        let Some((texture, cutoff)) = material.cut_out().filter(|_| !mesh.uvs.is_empty()) else { return false };
+        let [a, b, c] = triangle.map(|vertex| mesh.uvs[vertex as usize]);
+        let alpha = alpha_at(&self.images[texture.image], &texture, a * weights.x + b * weights.y + c * weights.z);
+        alpha < if material.alpha == AlphaMode::Blend { BLENDED_HOLE_ALPHA } else { cutoff }
     }
 }
 

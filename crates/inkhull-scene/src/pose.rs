@@ -184,20 +184,32 @@ impl Scene {
 
     /// For each node, whether it or an ancestor answers to one of `names`.
     fn nodes_under(&self, names: &[String]) -> Result<Vec<bool>, PoseError> {
-        if let Some(name) = names.iter().find(|name| !self.nodes.iter().any(|node| self.label(node) == *name)) {
+        if let Some(name) = names.iter().find(|name| !self.nodes.iter().any(|node| self.name_of(node) == *name)) {
             return Err(PoseError::UnknownNode { name: name.clone(), known: self.node_names() });
         }
         let mut under = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
             under.push(
-                node.parent.is_some_and(|parent| under[parent]) || names.iter().any(|name| name == self.label(node)),
+                node.parent.is_some_and(|parent| under[parent]) || names.iter().any(|name| name == self.name_of(node)),
             );
         }
         Ok(under)
     }
 
-    /// A node without a name answers to its mesh's.
-    fn label<'a>(&'a self, node: &'a Node) -> &'a str {
+    /// Checks that a node or a mesh's part answers to `name`.
+    ///
+    /// # Errors
+    /// [`PoseError::UnknownNode`], which lists the names.
+    pub fn check_name(&self, name: &str) -> Result<(), PoseError> {
+        let mut parts = self.meshes.iter().flat_map(|mesh| &mesh.parts);
+        if self.nodes.iter().any(|node| self.name_of(node) == name) || parts.any(|part| part.name == name) {
+            return Ok(());
+        }
+        Err(PoseError::UnknownNode { name: name.to_owned(), known: self.drawn_names() })
+    }
+
+    /// A node's name. One without answers to its mesh's.
+    pub fn name_of<'a>(&'a self, node: &'a Node) -> &'a str {
         node.mesh.filter(|_| node.name.is_empty()).map_or(&node.name, |mesh| &self.meshes[mesh].name)
     }
 
@@ -210,7 +222,7 @@ impl Scene {
                 draws[parent] |= draws[index];
             }
         }
-        let nodes = self.nodes.iter().zip(draws).filter(|(_, draws)| *draws).map(|(node, _)| self.label(node));
+        let nodes = self.nodes.iter().zip(draws).filter(|(_, draws)| *draws).map(|(node, _)| self.name_of(node));
         let parts = self.meshes.iter().flat_map(|mesh| &mesh.parts).map(|part| part.name.as_str());
         let mut seen = foldhash::HashSet::from_iter([""]);
         nodes.chain(parts).filter(|name| seen.insert(name)).map(str::to_owned).collect()

@@ -1,49 +1,35 @@
-//! Keeps one `Outlines` object's shapes and styles, and plans its frames.
-
-use std::rc::Rc;
+//! Keeps one `Outlines` object's shapes, styles and instances, and plans its frames.
 
 use bytemuck::cast_slice;
-use inkhull_core::glam::DMat4;
-use inkhull_core::plan::{GeometryKind, Instance, Pipeline, Source, Vertex};
-use inkhull_core::{FramePlan, Item, MeshId, Method, OutlineMesh, Planner, Style};
+use inkhull_core::glam::{DVec4, Mat4};
+use inkhull_core::plan::{GeometryKind, Table, Vertex, quad_indices};
+use inkhull_core::{CutOutId, Instances, Item, MeshId, Method, Planner, Style};
 use slab::Slab;
 use slotmap::SecondaryMap;
 use wasm_bindgen::prelude::*;
 
-use crate::rig::{Posed, Rig};
-use crate::{HostView, PipelineSource, ShapeBuilder, StyleBuilder, take, take_list};
+use crate::draws::Pipelines;
+use crate::frame::read_view;
+use crate::rig::Rig;
+use crate::shape::ShapeBuilder;
+use crate::stream::Stream;
 
-const _: () = assert!(size_of::<Vertex>() == 24, "buffers.ts and build.rs expect two attributes of three floats");
-const TEXELS_PER_INSTANCE: usize = size_of::<Instance>() / 16;
-/// A form's number is its place here.
-const FORMS: [GeometryKind; 2] = [GeometryKind::Welded, GeometryKind::Shaded];
+const _: () = assert!(size_of::<Vertex>() == 40 && Table::WIDTH == 1024, "buffers.ts and textures.ts have these sizes");
 
-enum Shape {
-    Rigid(MeshId),
-    /// Prepared once, and copied for each object that poses it.
-    AtRest(Box<OutlineMesh>, Rc<Rig>),
-    Posed {
-        mesh: MeshId,
-        rig: Rc<Rig>,
-        pose: Vec<f64>,
-        has_normals: bool,
-    },
-}
-
-/// Shapes and styles by number, and the last frame's plan.
+/// Shapes, styles and instances by number, and the last frame's plan.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Engine {
     planner: Planner,
-    shapes: Slab<Shape>,
-    shape_of_mesh: SecondaryMap<MeshId, usize>,
+    builder: ShapeBuilder,
+    shapes: Slab<(MeshId, Rig)>,
+    /// Each mesh's shape, and how often it has been morphed.
+    shape_of_mesh: SecondaryMap<MeshId, [u32; 2]>,
     styles: Slab<Style>,
-    pipelines: Vec<Pipeline>,
-    posed: Posed,
-    plan: FramePlan,
-    /// What `plan` was made from, unless a shape or a style has changed since.
-    planned: Option<(HostView, Vec<f64>)>,
-    first_instance_texel: usize,
+    instances: Slab<Instances>,
+    pipelines: Pipelines,
+    /// What the plan was made from, unless a number in it has come to mean something else.
+    planned: Vec<f64>,
 }
 
 #[wasm_bindgen]
@@ -54,13 +40,16 @@ impl Engine {
         Self::default()
     }
 
-    /// Keeps a style. Its number is also the number of its group.
+    /// Keeps a style, as `style::parse` reads it. Returns its number, which is also its group's; and whether its method
+    /// is `none`, `contour` and `rim`.
     ///
     /// # Errors
     /// If an option is unknown, or its value does not suit it.
-    pub fn add_style(&mut self, style: StyleBuilder) -> Result<usize, JsError> {
-        self.planned = None;
-        Ok(self.styles.insert(style.build()?))
+    pub fn add_style(&mut self, options: &str) -> Result<Vec<u32>, JsError> {
+        let style = crate::style::parse(options).map_err(|message| JsError::new(&message))?;
+        let is = |method| u32::from(style.method == method);
+        self.planned.clear();
+        Ok(vec![self.styles.insert(style) as u32, is(Method::None), is(Method::Contour), is(Method::Rim)])
     }
 
     /// Frees a style.
@@ -68,177 +57,125 @@ impl Engine {
         self.styles.try_remove(style);
     }
 
-    /// Whether a style draws anything.
-    pub fn is_drawn(&self, style: usize) -> bool {
-        self.styles[style].method != Method::None
+    /// Keeps the matrices of instances.
+    pub fn add_instances(&mut self, matrices: &[f32]) -> usize {
+        self.planned.clear();
+        self.instances.insert(Instances::new(matrices.as_chunks().0.iter().map(Mat4::from_cols_array).collect()))
     }
 
-    /// Prepares a shape, and returns its number, its count of faces and its count of open edges.
-    ///
-    /// One with a skin or morph targets is drawn only through [`Engine::add_posed_shape`].
-    ///
-    /// # Errors
-    /// If an index is out of range, or there are too many triangles.
-    pub fn add_shape(&mut self, builder: &mut ShapeBuilder) -> Result<Vec<u32>, JsError> {
-        let (mesh, rig) = std::mem::take(builder).build()?;
+    /// Frees them.
+    pub fn remove_instances(&mut self, instances: usize) {
+        self.instances.try_remove(instances);
+    }
+
+    /// Starts a shape.
+    pub fn start_shape(&mut self) {
+        self.builder = ShapeBuilder::default();
+    }
+
+    /// See `ShapeBuilder::add_part`. An empty `index` takes the vertices in order.
+    pub fn add_part(&mut self, positions: &[f32], normals: &[f32], scales: &[f32], index: &[u32], runs: &[u32]) -> Option<u32> {
+        self.builder.add_part([positions, normals, scales], index, runs)
+    }
+
+    /// See `ShapeBuilder::add_skin`.
+    pub fn add_skin(&mut self, bones: &[f32], weights: &[f32]) -> Vec<u32> {
+        self.builder.add_skin(bones, weights)
+    }
+
+    /// See `ShapeBuilder::add_morph_target`.
+    pub fn add_morph_target(&mut self, positions: &[f32], normals: &[f32], is_relative: bool) {
+        self.builder.add_morph_target([positions, normals], is_relative);
+    }
+
+    /// Prepares the shape, and returns its number, its count of faces and its count of open edges; or nothing if it has
+    /// too many triangles.
+    pub fn finish_shape(&mut self) -> Vec<u32> {
+        let Some((mesh, rig)) = std::mem::take(&mut self.builder).build() else { return Vec::new() };
         let (faces, open_edges) = (mesh.topology().face_count(), mesh.topology().open_edge_count());
-        let shape = match rig {
-            Some(rig) => Shape::AtRest(Box::new(mesh), Rc::new(rig)),
-            None => Shape::Rigid(self.add_mesh(mesh)),
-        };
-        Ok([self.shapes.insert(shape), faces, open_edges].map(|number| number as u32).into())
-    }
-
-    /// Copies a shape that deforms, for one object to pose.
-    pub fn add_posed_shape(&mut self, at_rest: usize) -> usize {
-        let Shape::AtRest(mesh, rig) = &self.shapes[at_rest] else { unreachable!() };
-        let (mesh, rig) = (OutlineMesh::clone(mesh), rig.clone());
-        let mesh = self.add_mesh(mesh);
-        self.shapes.insert(Shape::Posed { mesh, rig, pose: Vec::new(), has_normals: false })
+        let mesh = self.planner.add_mesh(mesh);
+        let shape = self.shapes.insert((mesh, rig)) as u32;
+        self.shape_of_mesh.insert(mesh, [shape, 0]);
+        self.planned.clear();
+        vec![shape, faces as u32, open_edges as u32]
     }
 
     /// Frees a shape.
     pub fn remove_shape(&mut self, shape: usize) {
-        if let Some(mesh) = self.shapes.remove(shape).mesh() {
-            self.planner.remove_mesh(mesh).unwrap_throw();
+        if let Some((mesh, _)) = self.shapes.try_remove(shape) {
+            self.planner.remove_mesh(mesh).ok();
         }
     }
 
-    /// Poses a shape for a style, as `Rig::pose` describes. Returns whether that changed it.
-    pub fn pose(&mut self, shape: usize, style: usize, new_pose: Vec<f64>) -> bool {
-        let Shape::Posed { mesh, rig, pose, has_normals } = &mut self.shapes[shape] else { unreachable!() };
-        let needs_normals = self.styles[style].method == Method::Rim;
-        if *pose == new_pose && (*has_normals || !needs_normals) {
-            return false;
+    /// Plans a frame from what `Host` and then `Items` write, and returns its passes; or nothing if the last plan holds.
+    pub fn plan(&mut self, numbers: Vec<f64>) -> Vec<u32> {
+        if self.planned == numbers {
+            return Vec::new();
         }
-        rig.pose(&new_pose, needs_normals, &mut self.posed);
-        let normals = Some(&self.posed.normals[..]).filter(|normals| !normals.is_empty());
-        self.planner.set_pose(*mesh, &self.posed.positions, normals).unwrap_throw();
-        (*pose, *has_normals, self.planned) = (new_pose, needs_normals, None);
-        true
-    }
-
-    /// Plans a frame, and returns its draws; or nothing if the last plan still holds.
-    ///
-    /// `items` has, for each object: its shape, its style, its world matrix, and a counted list of instance matrices
-    /// that is empty if it has no instances.
-    ///
-    /// A draw is six numbers: its layer, or -1 for the host's pass; its pipeline; its shape, or -1 for strokes; the
-    /// shape's form; the first stroke, or the first instance's texel; and the number of strokes or instances.
-    pub fn plan(&mut self, host: HostView, items: Vec<f64>) -> Option<Vec<i32>> {
-        if self.planned.as_ref().is_some_and(|planned| planned.0 == host && planned.1 == items) {
-            return None;
+        let stream = &mut Stream(&numbers);
+        let (view, surface) = read_view(stream);
+        let (mut items, mut joints, mut joint_counts) = (Vec::new(), Vec::new(), Vec::new());
+        while !stream.0.is_empty() {
+            let ((mesh, rig), group) = (&mut self.shapes[stream.whole() as usize], stream.whole());
+            items.push(Item {
+                mesh: *mesh,
+                style: &self.styles[group as usize],
+                group,
+                instances: stream.handle().map(|number| &self.instances[number as usize]),
+                cut_out: stream.handle().map(CutOutId),
+                world_from_mesh: stream.matrix(),
+                clip_planes: cast_slice::<f64, DVec4>(stream.list(4)),
+                joints: &[],
+            });
+            let first_joint = joints.len();
+            if let Some([positions, normals]) = rig.read_pose(stream, &mut joints) {
+                self.planner.set_pose(*mesh, &positions, Some(&normals[..]).filter(|it| !it.is_empty())).ok();
+                self.shape_of_mesh[*mesh][1] += 1;
+            }
+            joint_counts.push(joints.len() - first_joint);
         }
-        let mut placed = Vec::new();
-        let mut stream = &items[..];
-        while !stream.is_empty() {
-            let [shape, style] = [(); 2].map(|()| take(&mut stream, 1)[0] as usize);
-            let world_from_mesh = DMat4::from_cols_slice(take(&mut stream, 16));
-            let mesh = self.shapes[shape].mesh().unwrap_throw();
-            let item = Item { mesh, world_from_mesh, style: &self.styles[style], group: style as u32 };
-            let instances = take_list(&mut stream, 16).as_chunks().0;
-            let place = |matrix| Item { world_from_mesh: world_from_mesh * DMat4::from_cols_array(matrix), ..item };
-            placed.extend(instances.iter().map(place).chain(instances.is_empty().then_some(item)));
+        let mut rest = &joints[..];
+        for (item, count) in items.iter_mut().zip(joint_counts) {
+            (item.joints, rest) = rest.split_at(count);
         }
         // A view with no area shows nothing, and the plan is then empty.
-        let is_planned = self.planner.plan(&host.view, &host.surface, &placed, &mut self.plan).is_ok();
-        self.planned = Some((host, items));
-        if !is_planned {
-            return Some(Vec::new());
-        }
-        self.first_instance_texel = self.plan.data.len();
-        self.plan.data.extend_from_slice(cast_slice(&self.plan.instances));
-        Some(self.draws())
+        self.planner.plan(&view, &surface, &items).ok();
+        self.planned = numbers;
+        self.pipelines.describe(&self.planner.frame, &|mesh| self.shape_of_mesh[mesh])
     }
 
-    /// The plan's uniforms.
+    /// The scale and the offset that take the host's clip space to that of the flooded shapes; then the plan's uniforms.
     pub fn uniforms(&self) -> Vec<u32> {
-        cast_slice(bytemuck::bytes_of(&self.plan.uniforms)).to_vec()
+        let uniforms = &self.planner.frame.uniforms;
+        let mut words = cast_slice(&[uniforms.shapes_from_clip]).to_vec();
+        words.extend_from_slice(cast_slice(std::slice::from_ref(uniforms)));
+        words
     }
 
-    /// The texels in one row of the plan's data.
-    pub fn data_width(&self) -> usize {
-        FramePlan::DATA_WIDTH
+    /// Pads one of the plan's tables to at least `rows`. Returns its version, the rows in use, and its address.
+    pub fn table(&mut self, table: usize, rows: usize) -> Vec<u32> {
+        let table = &mut self.planner.frame.tables[table];
+        vec![table.version(), table.rows() as u32, table.padded(rows).as_ptr() as u32]
     }
 
-    /// The rows that the plan's data needs.
-    pub fn data_rows(&self) -> usize {
-        let texels = self.first_instance_texel + self.plan.instances.len() * TEXELS_PER_INSTANCE;
-        texels.div_ceil(FramePlan::DATA_WIDTH)
+    /// See `Pipelines::shader`.
+    pub fn shader(&self, pipeline: usize, stage: usize) -> String {
+        self.pipelines.shader(pipeline, stage).into()
     }
 
-    /// Pads the plan's data to `rows`, and returns its address in the wasm's memory.
-    pub fn data(&mut self, rows: usize) -> *const u32 {
-        self.plan.data.resize(rows * FramePlan::DATA_WIDTH, [0; 4]);
-        self.plan.data.as_ptr().cast()
+    /// See `Pipelines::state`.
+    pub fn state(&self, pipeline: usize) -> Vec<u32> {
+        self.pipelines.state(pipeline).into()
     }
 
-    /// What a draw's pipeline is made of.
-    pub fn pipeline(&self, pipeline: usize) -> PipelineSource {
-        PipelineSource(self.pipelines[pipeline])
+    /// The vertices of a form of a shape, or else its triangles.
+    pub fn geometry(&mut self, shape: usize, form: usize, is_triangles: bool) -> Vec<u32> {
+        let Ok(geometry) = self.planner.geometry(self.shapes[shape].0, GeometryKind::ALL[form]) else { unreachable!() };
+        if is_triangles { geometry.triangles.as_flattened() } else { cast_slice(&geometry.vertices) }.to_vec()
     }
 
-    /// The vertices of a form of a shape, in its present pose.
-    pub fn vertices(&self, shape: usize, form: usize) -> Vec<f32> {
-        cast_slice(&self.geometry(shape, form).vertices).to_vec()
-    }
-
-    /// The triangles of a form of a shape.
-    pub fn indices(&self, shape: usize, form: usize) -> Vec<u32> {
-        self.geometry(shape, form).triangles.as_flattened().to_vec()
-    }
-
-    /// The triangles of this many strokes.
-    pub fn stroke_indices(&self, count: u32) -> Vec<u32> {
-        (0..count).flat_map(|stroke| [0, 1, 2, 2, 1, 3].map(|corner| stroke * 4 + corner)).collect()
-    }
-}
-
-impl Engine {
-    /// Keeps a mesh for the shape that is inserted next.
-    fn add_mesh(&mut self, mesh: OutlineMesh) -> MeshId {
-        let mesh = self.planner.add_mesh(mesh);
-        self.shape_of_mesh.insert(mesh, self.shapes.vacant_key());
-        self.planned = None;
-        mesh
-    }
-
-    fn geometry(&self, shape: usize, form: usize) -> inkhull_core::plan::Geometry<'_> {
-        self.planner.geometry(self.shapes[shape].mesh().unwrap_throw(), FORMS[form]).unwrap_throw()
-    }
-
-    fn draws(&mut self) -> Vec<i32> {
-        let layers = self.plan.layers.iter().map(|(layer, draws)| (*layer as i32, draws));
-        let mut numbers = Vec::new();
-        for (layer, draws) in layers.chain([(-1, &self.plan.draws)]) {
-            for draw in draws {
-                let pipeline = self.pipelines.iter().position(|known| *known == draw.pipeline).unwrap_or_else(|| {
-                    self.pipelines.push(draw.pipeline);
-                    self.pipelines.len() - 1
-                });
-                let source = match &draw.source {
-                    Source::Strokes(strokes) => [-1, 0, strokes.start as i32, strokes.len() as i32],
-                    Source::Mesh { mesh, kind, instances } => [
-                        self.shape_of_mesh[*mesh],
-                        FORMS.iter().position(|form| form == kind).unwrap_throw(),
-                        self.first_instance_texel + instances.start as usize * TEXELS_PER_INSTANCE,
-                        instances.len(),
-                    ]
-                    .map(|number| number as i32),
-                };
-                numbers.extend_from_slice(&[layer, pipeline as i32]);
-                numbers.extend_from_slice(&source);
-            }
-        }
-        numbers
-    }
-}
-
-impl Shape {
-    fn mesh(&self) -> Option<MeshId> {
-        match *self {
-            Self::Rigid(mesh) | Self::Posed { mesh, .. } => Some(mesh),
-            Self::AtRest(..) => None,
-        }
+    /// The triangles of this many quads.
+    pub fn quad_indices(&self, count: u32) -> Vec<u32> {
+        quad_indices(count)
     }
 }

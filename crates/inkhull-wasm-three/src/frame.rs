@@ -1,51 +1,32 @@
 //! What three.js is drawing into, and through which camera.
 
-use inkhull_core::glam::{DMat4, DVec4, UVec2};
+use inkhull_core::glam::{DVec4, UVec2};
 use inkhull_core::plan::Surface;
 use inkhull_core::{DepthRange, View};
-use wasm_bindgen::prelude::*;
 
-/// A camera and its target.
-#[wasm_bindgen]
-#[derive(Clone, Copy, PartialEq)]
-pub struct HostView {
-    pub(crate) view: View,
-    pub(crate) surface: Surface,
-}
+use crate::stream::Stream;
 
-#[wasm_bindgen]
-impl HostView {
-    /// A camera with OpenGL's depth range, in a viewport of this size. Matrices are in column-major order.
-    #[wasm_bindgen(constructor)]
-    pub fn new(view_from_world: &[f64], clip_from_view: &[f64], width_px: u32, height_px: u32, ratio: f32) -> Self {
-        let [view_from_world, clip_from_view] = [view_from_world, clip_from_view].map(DMat4::from_cols_slice);
-        let view = View::new(view_from_world, clip_from_view, UVec2::new(width_px, height_px));
-        let surface = Surface {
-            is_multisampled: false,
-            is_opaque: false,
-            is_linear: false,
-            is_top_down: false,
-            depth: DepthRange::MinusOneToOne,
-            depth_bits: 24,
-        };
-        Self { view: View { pixel_ratio: ratio, ..view }, surface }
+/// Reads what `Host.pushView` writes.
+pub(crate) fn read_view(stream: &mut Stream) -> (View, Surface) {
+    let mut view = View::new(stream.matrix(), stream.matrix(), UVec2::new(stream.whole(), stream.whole()));
+    view.pixel_ratio = stream.number() as f32;
+    let mut surface = Surface {
+        is_multisampled: stream.whole() != 0,
+        is_opaque: stream.whole() != 0,
+        is_linear: stream.whole() != 0,
+        is_top_down: false,
+        depth: if stream.whole() != 0 { DepthRange::Reversed } else { DepthRange::MinusOneToOne },
+        depth_bits: stream.whole(),
+        max_side_px: stream.whole(),
+    };
+    // A logarithmic buffer is planned in reversed float depth, from which `fragment.glsl` works out the logarithm.
+    if let &[near, far] = stream.list(1) {
+        let clip_from_view = &mut view.clip_from_view;
+        for column in 0..4 {
+            let w = clip_from_view.col(column).w;
+            clip_from_view.col_mut(column).z = (DVec4::W[column] * far - w) * (near / (far - near));
+        }
+        (surface.depth, surface.depth_bits) = (DepthRange::Reversed, Surface::FLOAT_DEPTH_BITS);
     }
-
-    /// Describes the target, as [`Surface`] does.
-    pub fn set_target(&mut self, is_multisampled: bool, is_opaque: bool, is_linear: bool, depth_bits: u32) {
-        self.surface = Surface { is_multisampled, is_opaque, is_linear, depth_bits, ..self.surface };
-    }
-
-    /// Says that the projection gives reversed depth.
-    pub fn set_reversed_depth(&mut self) {
-        self.surface.depth = DepthRange::Reversed;
-    }
-
-    /// Plans a perspective view in reversed float depth, from which `fragment.glsl` works out the logarithmic one.
-    pub fn set_logarithmic_depth(&mut self, near: f64, far: f64) {
-        let mut rows = self.view.clip_from_view.transpose();
-        rows.z_axis = (DVec4::W * far - rows.w_axis) * (near / (far - near));
-        self.view.clip_from_view = rows.transpose();
-        (self.surface.depth, self.surface.depth_bits) = (DepthRange::Reversed, Surface::FLOAT_DEPTH_BITS);
-    }
+    (view, surface)
 }

@@ -3,101 +3,111 @@
 
 use std::collections::HashMap;
 
-use inkhull_core::plan::{Cull, DepthTest, Instance, Output, Pipeline, Program, Vertex};
-use wgpu::CompareFunction;
+use inkhull_core::plan::{Cull, DepthTest, Layer, Output, Pipeline, Program, Vertex};
+use wgpu::{BindingType, CompareFunction, ShaderStages};
 
 use crate::Target;
-use crate::layers::{LAYER_DEPTH_FORMAT, LAYER_FORMAT};
+use crate::layers::{LAYER_DEPTH_FORMAT, layer_format};
 
-const STROKE_WGSL: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/stroke.wgsl"));
-const MESH_WGSL: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/mesh.wgsl"));
+const WGSL: &str = include_str!(concat!(env!("OUT_DIR"), "/outlines.wgsl"));
 
-const MESH_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
-    }),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Instance>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Uint32x4],
-    }),
-];
+const MESH_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Vertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Uint32x3, 1 => Uint32x3, 2 => Uint32x4],
+};
+const HOST_POSITIONS: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![0 => Float32x3];
 
 #[derive(Debug)]
 pub(crate) struct Pipelines {
     target: Target,
-    pub bind_group_layout: wgpu::BindGroupLayout,
-    layout: wgpu::PipelineLayout,
-    stroke_module: Option<wgpu::ShaderModule>,
-    mesh_module: Option<wgpu::ShaderModule>,
-    made: HashMap<Pipeline, wgpu::RenderPipeline>,
+    pub frame_layout: wgpu::BindGroupLayout,
+    pub cut_out_layout: wgpu::BindGroupLayout,
+    module: Option<wgpu::ShaderModule>,
+    /// With the stride of the host's vertices, where it reads those.
+    made: HashMap<(Pipeline, u32), wgpu::RenderPipeline>,
+}
+
+/// Binds the resources from binding 0 on.
+pub(crate) fn bind_group(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: Vec<wgpu::BindingResource>,
+) -> wgpu::BindGroup {
+    let entries = resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource });
+    let entries: Vec<_> = entries.collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("inkhull outlines"), layout, entries: &entries })
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, target: Target) -> Self {
-        let uniforms = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        let texture = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Uint,
+        let uniforms =
+            BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+        let texture = |sample_type| BindingType::Texture {
+            sample_type,
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled: false,
         };
-        let entry = |binding, ty, visibility| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-        let bind_group_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("inkhull frame"),
-            entries: &[
-                entry(0, uniforms, wgpu::ShaderStages::VERTEX_FRAGMENT),
-                entry(1, texture, wgpu::ShaderStages::VERTEX),
-                entry(2, texture, wgpu::ShaderStages::FRAGMENT),
-                entry(3, texture, wgpu::ShaderStages::FRAGMENT),
-                entry(4, texture, wgpu::ShaderStages::FRAGMENT),
-            ],
-        });
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: Some("inkhull outlines"),
-            bind_group_layouts: &[Some(&bind_group_layout)],
-            immediate_size: 0,
-        });
-        Self { target, bind_group_layout, layout, stroke_module: None, mesh_module: None, made: HashMap::new() }
+        let layout_of = |visibility, types: &[BindingType]| {
+            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
+            let label = Some("inkhull outlines");
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries })
+        };
+        let mut frame = [texture(wgpu::TextureSampleType::Uint); Layer::BINDINGS.end as usize];
+        frame[0] = uniforms;
+        let alpha = texture(wgpu::TextureSampleType::Float { filterable: true });
+        let cut_out = [alpha, BindingType::Sampler(wgpu::SamplerBindingType::Filtering), uniforms];
+        Self {
+            target,
+            frame_layout: layout_of(ShaderStages::VERTEX_FRAGMENT, &frame),
+            cut_out_layout: layout_of(ShaderStages::FRAGMENT, &cut_out),
+            module: None,
+            made: HashMap::new(),
+        }
     }
 
-    pub fn get(&mut self, device: &wgpu::Device, pipeline: Pipeline) -> wgpu::RenderPipeline {
-        if let Some(made) = self.made.get(&pipeline) {
+    pub fn get(&mut self, device: &wgpu::Device, pipeline: Pipeline, host_stride_bytes: u32) -> wgpu::RenderPipeline {
+        if let Some(made) = self.made.get(&(pipeline, host_stride_bytes)) {
             return made.clone();
         }
-        let made = self.make(device, pipeline);
-        self.made.insert(pipeline, made.clone());
+        let made = self.make(device, pipeline, host_stride_bytes);
+        self.made.insert((pipeline, host_stride_bytes), made.clone());
         made
     }
 
-    fn make(&mut self, device: &wgpu::Device, pipeline: Pipeline) -> wgpu::RenderPipeline {
-        let [vertex, fragment] = pipeline.program.entry_points();
-        let (module, wgsl, buffers): (_, _, &[_]) = match pipeline.program {
-            Program::Stroke(_) | Program::ElectNearest | Program::ElectFullest(_) => {
-                (&mut self.stroke_module, STROKE_WGSL, &[])
-            }
-            Program::Group | Program::Shell | Program::Rim => (&mut self.mesh_module, MESH_WGSL, &MESH_BUFFERS),
-        };
-        let module = &*module.get_or_insert_with(|| {
-            let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+    fn make(&mut self, device: &wgpu::Device, pipeline: Pipeline, host_stride_bytes: u32) -> wgpu::RenderPipeline {
+        let (program, [vertex, fragment]) = (pipeline.program, pipeline.entry_points());
+        let module = &*self.module.get_or_insert_with(|| {
+            let source = wgpu::ShaderSource::Wgsl(WGSL.into());
             device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("inkhull outlines"), source })
         });
-        let compilation_options =
-            wgpu::PipelineCompilationOptions { constants: &pipeline.constants(), ..Default::default() };
-        let target = match pipeline.program {
-            Program::Group | Program::ElectNearest | Program::ElectFullest(_) => {
-                Target { color_format: LAYER_FORMAT, depth_format: LAYER_DEPTH_FORMAT, sample_count: 1, ..self.target }
+        let groups = [Some(&self.frame_layout), Some(&self.cut_out_layout)];
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("inkhull outlines"),
+            bind_group_layouts: &groups[..1 + usize::from(program == Program::CutOut)],
+            immediate_size: 0,
+        });
+        let host_vertices =
+            wgpu::VertexBufferLayout { array_stride: host_stride_bytes.into(), attributes: HOST_POSITIONS, ..MESH_VERTICES };
+        let (buffers, topology): (&[_], _) = match program {
+            Program::Scatter => (&[Some(host_vertices)], wgpu::PrimitiveTopology::PointList),
+            Program::Group | Program::Shape | Program::CutOut | Program::Shell | Program::Rim => {
+                (&[Some(MESH_VERTICES)], wgpu::PrimitiveTopology::TriangleList)
             }
-            Program::Stroke(_) | Program::Shell | Program::Rim => self.target,
+            _ => (&[], wgpu::PrimitiveTopology::TriangleList),
         };
+        let constants = &[("VARIANT", f64::from(pipeline.variant))];
+        let compilation_options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        let target = program.layer().map_or(self.target, |layer| Target {
+            color_format: layer_format(layer),
+            depth_format: LAYER_DEPTH_FORMAT,
+            sample_count: 1,
+            ..self.target
+        });
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
-            layout: Some(&self.layout),
+            layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(vertex),
@@ -105,6 +115,7 @@ impl Pipelines {
                 buffers,
             },
             primitive: wgpu::PrimitiveState {
+                topology,
                 cull_mode: match pipeline.cull {
                     Cull::None => None,
                     Cull::Clockwise => Some(wgpu::Face::Back),
@@ -112,7 +123,7 @@ impl Pipelines {
                 },
                 ..Default::default()
             },
-            depth_stencil: Some(wgpu::DepthStencilState {
+            depth_stencil: program.layer().is_none_or(Layer::has_depth).then(|| wgpu::DepthStencilState {
                 format: target.depth_format,
                 depth_write_enabled: Some(pipeline.writes_depth),
                 depth_compare: Some(compare(pipeline.depth_test, target.is_depth_reversed)),

@@ -41,8 +41,8 @@ impl Target {
         Self { color_format, depth_format, sample_count: 1, is_depth_reversed: false, is_opaque: false }
     }
 
-    pub(crate) fn surface(&self, features: wgpu::Features) -> Result<Surface, TargetError> {
-        let color = self.color_format.guaranteed_format_features(features);
+    pub(crate) fn surface(&self, device: &wgpu::Device) -> Result<Surface, TargetError> {
+        let color = self.color_format.guaranteed_format_features(device.features());
         let is_float = matches!(self.color_format.sample_type(None, None), Some(TextureSampleType::Float { .. }));
         if !is_float
             || !color.allowed_usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
@@ -67,6 +67,7 @@ impl Target {
             is_top_down: true,
             depth: if self.is_depth_reversed { DepthRange::Reversed } else { DepthRange::ZeroToOne },
             depth_bits: if self.depth_format == TextureFormat::Depth16Unorm { 16 } else { 24 },
+            max_side_px: device.limits().max_texture_dimension_2d,
         })
     }
 }

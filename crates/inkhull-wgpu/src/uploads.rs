@@ -1,9 +1,9 @@
-//! The buffers and the texture that a plan's data goes into. They only grow, so steady frames create nothing.
+//! The buffers and the textures that a plan's data goes into. They only grow, so steady frames create nothing.
 
 use std::collections::HashMap;
 
 use inkhull_core::glam::UVec2;
-use inkhull_core::plan::{GeometryKind, Uniforms};
+use inkhull_core::plan::{GeometryKind, Table, Uniforms, quad_indices};
 use inkhull_core::{FramePlan, MeshId, Planner};
 use wgpu::BufferUsages;
 
@@ -56,70 +56,74 @@ pub(crate) struct MeshBuffers {
 #[derive(Debug)]
 pub(crate) struct Uploads {
     pub uniforms: wgpu::Buffer,
-    pub data: wgpu::TextureView,
-    pub instances: wgpu::Buffer,
-    /// Two triangles for each stroke. Plain indexed quads are several times faster than instances on some GPUs.
-    pub quad_indices: wgpu::Buffer,
+    /// Each with the version that it holds.
+    tables: [(wgpu::TextureView, u32); Table::COUNT],
+    quads: Option<wgpu::Buffer>,
     meshes: HashMap<(MeshId, GeometryKind), MeshBuffers>,
+}
+
+fn table_texture(device: &wgpu::Device, rows: u32) -> wgpu::TextureView {
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    texture_2d(device, "inkhull table", UVec2::new(Table::WIDTH as u32, rows), wgpu::TextureFormat::Rgba32Uint, usage)
 }
 
 impl Uploads {
     pub fn new(device: &wgpu::Device) -> Self {
-        let small = |size: usize, usage| {
-            let usage = usage | BufferUsages::COPY_DST;
-            let label = Some("inkhull frame");
-            device.create_buffer(&wgpu::BufferDescriptor { label, size: size as u64, usage, mapped_at_creation: false })
-        };
-        Self {
-            uniforms: small(size_of::<Uniforms>(), BufferUsages::UNIFORM),
-            data: Self::data_texture(device, 1),
-            instances: small(4, BufferUsages::VERTEX),
-            quad_indices: small(4, BufferUsages::INDEX),
-            meshes: HashMap::new(),
-        }
+        let uniforms = device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("inkhull frame"),
+            size: size_of::<Uniforms>() as u64,
+            usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let tables = std::array::from_fn(|_| (table_texture(device, 1), 0));
+        Self { uniforms, tables, quads: None, meshes: HashMap::new() }
     }
 
-    fn data_texture(device: &wgpu::Device, rows: u32) -> wgpu::TextureView {
-        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let size = UVec2::new(FramePlan::DATA_WIDTH as u32, rows);
-        texture_2d(device, "inkhull strokes", size, wgpu::TextureFormat::Rgba32Uint, usage)
+    pub fn tables(&self) -> impl Iterator<Item = &wgpu::TextureView> {
+        self.tables.iter().map(|(view, _)| view)
     }
 
-    /// Returns whether [`Uploads::data`] is a new texture.
+    /// Writes the uniforms, and the tables that have changed. Returns whether any has a new texture.
     pub fn write_frame(
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-        plan: &FramePlan,
+        plan: &mut FramePlan,
     ) -> Result<bool, PassError> {
-        let instances: &[u8] = bytemuck::cast_slice(&plan.instances);
-        if self.instances.size() < instances.len() as u64 {
-            self.instances = buffer(device, "instances", instances.len().next_power_of_two(), BufferUsages::VERTEX)?;
+        let (max_rows, mut is_new) = (device.limits().max_texture_dimension_2d, false);
+        for table in &plan.tables {
+            PassError::check("rows of strokes, edges or instances", table.rows() as u64, max_rows.into())?;
         }
-        if self.quad_indices.size() < u64::from(plan.stroke_count) * size_of::<[u32; 6]>() as u64 {
-            let quad = |stroke: u32| [0, 1, 2, 2, 1, 3].map(|corner| stroke * 4 + corner);
-            let quads: Vec<[u32; 6]> = (0..plan.stroke_count.next_power_of_two()).map(quad).collect();
-            self.quad_indices = buffer(device, "strokes", size_of_val(&quads[..]), BufferUsages::INDEX)?;
-            queue.write_buffer(&self.quad_indices, 0, bytemuck::cast_slice(&quads));
-        }
-        let (rows, max_rows) =
-            ((plan.data.len() / FramePlan::DATA_WIDTH) as u32, device.limits().max_texture_dimension_2d);
-        PassError::check("rows of strokes", rows.into(), max_rows.into())?;
-        let is_new = self.data.texture().height() < rows;
-        if is_new {
-            self.data = Self::data_texture(device, rows.next_power_of_two().min(max_rows));
-        }
-
         queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&plan.uniforms));
-        queue.write_buffer(&self.instances, 0, instances);
-        let bytes_per_row = Some((FramePlan::DATA_WIDTH * size_of::<[u32; 4]>()) as u32);
-        queue.write_texture(
-            self.data.texture().as_image_copy(),
-            bytemuck::cast_slice(&plan.data),
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None },
-            wgpu::Extent3d { height: rows, ..self.data.texture().size() },
-        );
+        for (table, (view, version)) in plan.tables.iter_mut().zip(&mut self.tables) {
+            let rows = table.rows() as u32;
+            if std::mem::replace(version, table.version()) == table.version() || rows == 0 {
+                continue;
+            }
+            if view.texture().height() < rows {
+                (*view, is_new) = (table_texture(device, (2 * rows).min(max_rows)), true);
+            }
+            let bytes_per_row = Some((Table::WIDTH * size_of::<[u32; 4]>()) as u32);
+            queue.write_texture(
+                view.texture().as_image_copy(),
+                bytemuck::cast_slice(table.padded(0)),
+                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None },
+                wgpu::Extent3d { height: rows, ..view.texture().size() },
+            );
+        }
         Ok(is_new)
+    }
+
+    /// The indices of at least this many quads.
+    pub fn quads(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, count: u32) -> Result<wgpu::Buffer, PassError> {
+        let needed_bytes = u64::from(count) * size_of::<[u32; 6]>() as u64;
+        if let Some(quads) = self.quads.as_ref().filter(|quads| quads.size() >= needed_bytes) {
+            return Ok(quads.clone());
+        }
+        let indices = quad_indices(count + count / 2 + 256);
+        let quads = buffer(device, "strokes", size_of_val(&indices[..]), BufferUsages::INDEX)?;
+        queue.write_buffer(&quads, 0, bytemuck::cast_slice(&indices));
+        Ok(self.quads.insert(quads).clone())
     }
 
     /// Uploads a form of a mesh, unless it is there and up to date.
@@ -127,7 +131,7 @@ impl Uploads {
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-        planner: &Planner,
+        planner: &mut Planner,
         key @ (mesh, kind): (MeshId, GeometryKind),
     ) -> Result<&MeshBuffers, PassError> {
         if self.meshes.get(&key).is_none_or(|buffers| buffers.is_stale) {
@@ -150,13 +154,13 @@ impl Uploads {
     }
 
     pub fn mark_stale(&mut self, mesh: MeshId) {
-        for kind in [GeometryKind::Welded, GeometryKind::Shaded] {
+        for kind in GeometryKind::ALL {
             self.meshes.entry((mesh, kind)).and_modify(|buffers| buffers.is_stale = true);
         }
     }
 
     pub fn remove(&mut self, mesh: MeshId) {
-        for kind in [GeometryKind::Welded, GeometryKind::Shaded] {
+        for kind in GeometryKind::ALL {
             self.meshes.remove(&(mesh, kind));
         }
     }

@@ -4,11 +4,15 @@ use std::str::FromStr;
 
 use inkhull_core::{Color, Expected, Method, Style, Width};
 
+use crate::PartStyle;
+
 /// The outline, the lighting and the background.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Look {
     /// The outline of the whole model, as one group.
     pub style: Style,
+    /// Parts that have outlines of their own instead. Where two name one part, the later wins.
+    pub parts: Vec<PartStyle>,
     /// How surfaces are lit.
     pub shading: Shading,
     /// What lies behind the model.
@@ -17,14 +21,33 @@ pub struct Look {
 
 impl Default for Look {
     fn default() -> Self {
-        Self { style: Style::default(), shading: Shading::default(), background: Color::TRANSPARENT }
+        Self { style: Style::default(), parts: Vec::new(), shading: Shading::default(), background: Color::TRANSPARENT }
     }
 }
 
 impl Look {
-    /// How far ink reaches past the silhouette: the room that framing leaves for it.
-    pub(crate) fn reach(&self) -> Width {
-        if matches!(self.style.method, Method::None | Method::Rim) { Width::Pixels(0.0) } else { self.style.width }
+    /// The model's own style, and then each part's.
+    pub(crate) fn styles(&self) -> impl Iterator<Item = &Style> {
+        std::iter::once(&self.style).chain(self.parts.iter().map(|part| &part.style))
+    }
+
+    /// How far ink reaches past the silhouette in a picture of this height: the room that framing leaves for it.
+    ///
+    /// Widths in world units, where there are any, stand for all.
+    pub fn reach(&self, height_px: f64) -> Width {
+        let (mut most_px, mut most_units) = (0.0_f32, 0.0_f32);
+        let named = self.parts.iter().filter(|part| part.name().is_some()).map(|part| &part.style);
+        for style in named.chain([&self.style]).filter(|style| !matches!(style.method, Method::None | Method::Rim)) {
+            let (mut sum_px, mut sum_units) = (0.0, 0.0);
+            for width in [style.width, style.glow] {
+                match width.to_px(1.0, height_px as f32) {
+                    Some(width_px) => sum_px += width_px,
+                    None => sum_units += width.amount(),
+                }
+            }
+            (most_px, most_units) = (most_px.max(sum_px), most_units.max(sum_units));
+        }
+        if most_units > 0.0 { Width::World(most_units) } else { Width::Pixels(most_px) }
     }
 }
 

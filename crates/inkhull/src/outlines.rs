@@ -1,91 +1,117 @@
 //! Hands a model's meshes to the outline pass, each when it is first outlined.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::ops::Range;
 
-use inkhull_scene::{Mesh, Placement, Scene};
-use inkhull_wgpu::{Item, MeshData, MeshId, Method, OutlineMesh, OutlinePass, PassError, Style};
+use inkhull_scene::{Placement, Scene};
+use inkhull_wgpu::{CutOut, CutOutId, Item, MeshId, Method, OutlinePass, Style};
 
 use crate::model::Shape;
-use crate::{Model, RenderError};
+use crate::parts::Groups;
+use crate::pieces::{self, Piece};
+use crate::surfaces::Surfaces;
+use crate::{Gpu, Model, PartStyle, RenderError};
+
+/// A shape, the named parts that are split from it, and whether its shading normals are needed.
+type Key = (Shape, Vec<usize>, bool);
+
+#[derive(Debug)]
+struct Prepared {
+    pieces: Vec<(Piece, MeshId)>,
+    is_posed: bool,
+    is_used: bool,
+}
 
 #[derive(Debug)]
 pub(crate) struct Outlines {
     pub pass: OutlinePass,
-    /// Each with whether it is in the present pose.
-    meshes: HashMap<Shape, (MeshId, bool)>,
+    prepared: HashMap<Key, Prepared>,
+    /// By material.
+    cut_outs: Vec<Option<CutOutId>>,
 }
 
 impl Outlines {
     pub fn new(pass: OutlinePass) -> Self {
-        Self { pass, meshes: HashMap::new() }
+        Self { pass, prepared: HashMap::new(), cut_outs: Vec::new() }
     }
 
     pub fn forget_scene(&mut self) -> Result<(), RenderError> {
-        for (_, (mesh, _)) in self.meshes.drain() {
-            self.pass.remove_mesh(mesh).map_err(PassError::from)?;
+        for cut_out in self.cut_outs.drain(..).flatten() {
+            self.pass.remove_cut_out(cut_out)?;
+        }
+        self.forget(&|_, _| true)
+    }
+
+    pub fn forget_pose(&mut self) {
+        for ((shape, ..), prepared) in &mut self.prepared {
+            prepared.is_posed &= shape.deformed_by_node.is_none();
+        }
+    }
+
+    /// `styles` has the model's own, and then one for each of `parts`.
+    pub fn items<'a>(
+        &mut self,
+        (gpu, surfaces): (&Gpu, &mut Surfaces),
+        model: &Model,
+        parts: &[PartStyle],
+        styles: &'a [Style],
+    ) -> Result<Vec<Item<'a>>, RenderError> {
+        let (scene, mut items) = (model.scene(), Vec::new());
+        let (groups, has_rim) = (Groups::new(scene, parts), styles.iter().any(|style| style.method == Method::Rim));
+        self.cut_outs.resize(scene.materials.len(), None);
+        self.prepared.values_mut().for_each(|prepared| prepared.is_used = false);
+        for (index, placement) in model.placements.iter().enumerate() {
+            let (whole, styled) = (groups.of_placement(index, placement.node), groups.of_pieces(index, placement.mesh));
+            if styles[whole].method == Method::None && styled.is_empty() {
+                continue;
+            }
+            let key = (Shape::of(placement), styled.iter().map(|&(piece, _)| piece).collect(), has_rim);
+            self.prepare(scene, placement, &key)?;
+            for &(ref piece, mesh) in &self.prepared[&key].pieces {
+                let group = piece.styled.map_or(whole, |number| styled[number].1);
+                if let Some(material) = piece.cut_by.filter(|&material| self.cut_outs[material].is_none())
+                    && let Some((texture, cutoff)) = scene.materials[material].cut_out()
+                {
+                    let (view, sampler) = surfaces.texture(gpu, scene, texture);
+                    let texture_from_uv = texture.image_from_uv;
+                    let cut_out = CutOut { texture: view.texture(), sampler: &sampler, texture_from_uv, cutoff };
+                    self.cut_outs[material] = Some(self.pass.add_cut_out(&gpu.device, &cut_out)?);
+                }
+                let cut_out = piece.cut_by.and_then(|material| self.cut_outs[material]);
+                let item = Item::new(mesh, placement.world_from_mesh, &styles[group]);
+                items.push(Item { group: group as u32, cut_out, ..item });
+            }
+        }
+        // Each part that is pointed at splits its mesh anew.
+        self.forget(&|(_, styled, _), prepared| !styled.is_empty() && !prepared.is_used)?;
+        Ok(items)
+    }
+
+    fn prepare(&mut self, scene: &Scene, placement: &Placement, key: &Key) -> Result<(), RenderError> {
+        let (mesh, (shape, styled, has_rim)) = (&scene.meshes[placement.mesh], key);
+        if !self.prepared.contains_key(key) {
+            let (weld_keys, mut pieces) = (shape.deformed_by_node.and_then(|_| mesh.weld_keys()), Vec::new());
+            for mut piece in pieces::split(scene, mesh, styled) {
+                let id = self.pass.add_mesh(piece.prepare(mesh, weld_keys.as_deref(), *has_rim)?);
+                pieces.push((piece, id));
+            }
+            let is_posed = shape.deformed_by_node.is_none();
+            self.prepared.insert(key.clone(), Prepared { pieces, is_posed, is_used: true });
+        }
+        let Some(prepared) = self.prepared.get_mut(key) else { return Ok(()) };
+        prepared.is_used = true;
+        if !std::mem::replace(&mut prepared.is_posed, true) {
+            let (positions, normals) = scene.posed_vertices(placement);
+            for (piece, id) in &prepared.pieces {
+                self.pass.set_pose(*id, &piece.own(&positions), has_rim.then(|| piece.own(&normals)).as_deref())?;
+            }
         }
         Ok(())
     }
 
-    pub fn forget_pose(&mut self) {
-        for (shape, (_, is_posed)) in &mut self.meshes {
-            *is_posed &= shape.deformed_by_node.is_none();
+    fn forget(&mut self, goes: &dyn Fn(&Key, &Prepared) -> bool) -> Result<(), RenderError> {
+        for (_, prepared) in self.prepared.extract_if(|key, prepared| goes(key, prepared)) {
+            prepared.pieces.iter().try_for_each(|&(_, mesh)| self.pass.remove_mesh(mesh))?;
         }
+        Ok(())
     }
-
-    pub fn items<'a>(&mut self, model: &Model, style: &'a Style) -> Result<Vec<Item<'a>>, RenderError> {
-        let outlined = model.placements.iter().filter(|_| style.method != Method::None);
-        let item = |placement: &Placement| {
-            Ok(Item {
-                mesh: self.mesh(&model.scene, placement)?,
-                world_from_mesh: placement.world_from_mesh,
-                style,
-                group: 0,
-            })
-        };
-        outlined.map(item).collect()
-    }
-
-    fn mesh(&mut self, scene: &Scene, placement: &Placement) -> Result<MeshId, RenderError> {
-        let shape = Shape::of(placement);
-        let (id, is_posed) = match self.meshes.entry(shape) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                let mesh = &scene.meshes[placement.mesh];
-                let weld_keys = shape.deformed_by_node.and_then(|_| mesh.weld_keys());
-                let (triangles, one_sided) = solid_triangles(scene, mesh);
-                let id = self.pass.add_mesh(OutlineMesh::new(&MeshData {
-                    positions: &mesh.positions,
-                    triangles: &triangles,
-                    one_sided: &one_sided,
-                    normals: Some(&mesh.normals),
-                    weld_keys: weld_keys.as_deref(),
-                })?);
-                entry.insert((id, shape.deformed_by_node.is_none()))
-            }
-        };
-        if !*is_posed {
-            let (positions, normals) = scene.posed_vertices(placement);
-            self.pass.set_pose(*id, &positions, Some(&normals)).map_err(PassError::from)?;
-            *is_posed = true;
-        }
-        Ok(*id)
-    }
-}
-
-/// The triangles that show as they are, and the runs of them whose backs are not drawn. A line round the cards of a
-/// cut-out would trace nothing that can be seen.
-fn solid_triangles(scene: &Scene, mesh: &Mesh) -> (Vec<[u32; 3]>, Vec<Range<u32>>) {
-    let (mut triangles, mut one_sided) = (Vec::new(), Vec::new());
-    for primitive in mesh.primitives.iter().filter(|primitive| !scene.is_cut_out(mesh, primitive)) {
-        let start = triangles.len() as u32;
-        triangles
-            .extend_from_slice(&mesh.triangles[primitive.triangles.start as usize..primitive.triangles.end as usize]);
-        if primitive.material.is_some_and(|material| !scene.materials[material].double_sided) {
-            one_sided.push(start..triangles.len() as u32);
-        }
-    }
-    (triangles, one_sided)
 }

@@ -63,7 +63,7 @@ impl Renderer {
     pub fn picture(&mut self, model: &crate::Model, options: &PictureOptions) -> Result<Picture, RenderError> {
         let PictureOptions { size_px, look, shot } = options;
         let camera = shot
-            .camera(model.scene(), model.placements(), size_px.as_dvec2(), look.reach())
+            .camera(model.scene(), model.placements(), size_px.as_dvec2(), look.reach(size_px.y.into()))
             .filter(|_| model.has_surface())
             .ok_or(RenderError::NothingToDraw)?;
         pollster::block_on(self.snapshot(&Frame { model, look, camera: &camera, pixel_ratio: 1.0 }, *size_px))
@@ -77,6 +77,7 @@ impl Renderer {
         if size_px.min_element() == 0 || size_px.max_element() > MAX_SIDE_PX {
             return Err(RenderError::Size(size_px.x, size_px.y));
         }
+        self.outlines.pass.set_cpu_budget_ms(f32::INFINITY);
         let tile_px = size_px.map(|side| side.div_ceil(side.div_ceil(MAX_TILE_PX)));
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let target = self.gpu.texture(

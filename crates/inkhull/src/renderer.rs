@@ -8,9 +8,11 @@ use inkhull_wgpu::{OutlinePass, Target, TargetError, View};
 use crate::gpu::TextureOptions;
 use crate::outlines::Outlines;
 use crate::surfaces::Surfaces;
-use crate::{Camera, Gpu, Look, Model, RenderError};
+use crate::{Camera, Gpu, Look, Model, RenderError, Style};
 
 const SAMPLE_COUNT: u32 = 4;
+/// Half a frame at 60 Hz. A view of one model has little else to do.
+const LIVE_CPU_BUDGET_MS: f32 = 8.0;
 const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 /// Draws models. It keeps the last one on the device, so that further frames of it upload little.
@@ -19,7 +21,7 @@ pub struct Renderer {
     pub(crate) gpu: Gpu,
     pub(crate) format: wgpu::TextureFormat,
     surfaces: Surfaces,
-    outlines: Outlines,
+    pub(crate) outlines: Outlines,
     model: Option<Model>,
     /// Multisampled colour and depth.
     attachments: Option<[wgpu::TextureView; 2]>,
@@ -78,6 +80,7 @@ impl Renderer {
     /// # Errors
     /// If the camera cannot see, a mesh outgrows the device, or the device fails.
     pub fn draw(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Result<(), RenderError> {
+        self.outlines.pass.set_cpu_budget_ms(LIVE_CPU_BUDGET_MS);
         self.draw_tile(frame, target, Tile { picture_px: size_px(target), origin_px: UVec2::ZERO })
     }
 
@@ -89,12 +92,13 @@ impl Renderer {
     ) -> Result<(), RenderError> {
         let view = view_of(frame, tile, size_px(target))?;
         self.notice_changes(frame.model)?;
-        let style = frame.look.style.in_px(frame.pixel_ratio, tile.picture_px.y as f32);
+        let in_px = |style: &Style| style.in_px(frame.pixel_ratio, tile.picture_px.y as f32);
+        let styles: Vec<Style> = frame.look.styles().map(in_px).collect();
 
         let mut encoder =
             self.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("inkhull frame") });
         self.surfaces.prepare(&self.gpu, frame.model, frame.look.shading, &view)?;
-        let items = self.outlines.items(frame.model, &style)?;
+        let items = self.outlines.items((&self.gpu, &mut self.surfaces), frame.model, &frame.look.parts, &styles)?;
         self.outlines.pass.prepare(&self.gpu.device, &self.gpu.queue, &mut encoder, &view, &items)?;
 
         let [color, depth] = self.attachments(view.size_px);

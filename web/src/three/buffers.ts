@@ -2,8 +2,6 @@
 
 import {
   BufferAttribute,
-  BufferGeometry,
-  Camera,
   InstancedBufferGeometry,
   InterleavedBuffer,
   InterleavedBufferAttribute,
@@ -12,31 +10,38 @@ import {
   Mesh,
   Scene,
   Sphere,
-  type WebGLRenderer,
   WebGLRenderTarget,
 } from 'three';
+import type { Host } from './host.js';
 import type { Engine } from './wasm.js';
 
 /** A geometry, and where it is up to date. */
 export interface Buffers {
-  readonly geometry: BufferGeometry;
+  readonly geometry: InstancedBufferGeometry;
   /** Of each renderer that has it, the `info`, which three.js replaces when it gets a lost context back. */
   uploadedTo: WeakSet<object>;
 }
 
 interface MeshBuffers extends Buffers {
-  readonly geometry: InstancedBufferGeometry;
   readonly vertices: InterleavedBuffer;
-  isStale: boolean;
+  /** Of the pose that it holds. */
+  version: number;
   isUsed: boolean;
 }
 
 /** Two triangles. */
-export const INDICES_PER_STROKE = 6;
-const MIN_STROKES = 1024;
+export const INDICES_PER_QUAD = 6;
+const MIN_QUADS = 1024;
+/** The words of each attribute of the core's `Vertex`, and where it starts. */
+const ATTRIBUTES = [
+  [3, 0],
+  [3, 3],
+  [4, 6],
+] as const;
+const VERTEX_WORDS = 10;
 
-function indexed<Geometry extends BufferGeometry>(geometry: Geometry, indices: Uint32Array): Geometry {
-  geometry.setIndex(new BufferAttribute(indices, 1));
+function indexed(indices: Uint32Array): InstancedBufferGeometry {
+  const geometry = new InstancedBufferGeometry().setIndex(new BufferAttribute(indices, 1));
   // Or three.js would look for positions to work one out from.
   geometry.boundingSphere = new Sphere();
   return geometry;
@@ -46,9 +51,8 @@ export class BufferStore {
   readonly #engine: Engine;
   /** By shape, then by form. */
   readonly #meshes = new Map<number, MeshBuffers[]>();
-  #strokes: Buffers | undefined;
+  #quads: Buffers | undefined;
   readonly #unseen = Object.assign(new Material(), { visible: false });
-  readonly #camera = new Camera();
   readonly #scene = new Scene();
   readonly #nowhere = new WebGLRenderTarget(1, 1, { depthBuffer: false });
 
@@ -56,33 +60,29 @@ export class BufferStore {
     this.#engine = engine;
   }
 
-  /** Quads for at least this many strokes. */
-  strokes(count: number): Buffers {
-    if (!this.#strokes?.geometry.index || this.#strokes.geometry.index.count < count * INDICES_PER_STROKE) {
-      this.#strokes?.geometry.dispose();
-      const indices = this.#engine.stroke_indices(MathUtils.ceilPowerOfTwo(Math.max(count, MIN_STROKES)));
-      this.#strokes = { geometry: indexed(new BufferGeometry(), indices), uploadedTo: new WeakSet() };
+  /** At least this many quads. */
+  quads(count: number): Buffers {
+    if (!this.#quads?.geometry.index || this.#quads.geometry.index.count < count * INDICES_PER_QUAD) {
+      this.#quads?.geometry.dispose();
+      const indices = this.#engine.quad_indices(MathUtils.ceilPowerOfTwo(Math.max(count, MIN_QUADS)));
+      this.#quads = { geometry: indexed(indices), uploadedTo: new WeakSet() };
     }
-    return this.#strokes;
+    return this.#quads;
   }
 
-  /** A form of a shape, in its present pose. */
-  mesh(shape: number, form: number): MeshBuffers {
+  /** A form of a shape, in this version of its pose. */
+  mesh(shape: number, form: number, version: number): MeshBuffers {
     const forms = this.#meshes.get(shape) ?? [];
     this.#meshes.set(shape, forms);
-    forms[form] ??= this.#makeMesh(shape, form);
+    forms[form] ??= this.#makeMesh(shape, form, version);
     const buffers = forms[form];
-    if (buffers.isStale) {
-      buffers.vertices.set(this.#engine.vertices(shape, form), 0).needsUpdate = true;
+    if (buffers.version !== version) {
+      buffers.vertices.set(this.#engine.geometry(shape, form, false), 0).needsUpdate = true;
       buffers.uploadedTo = new WeakSet();
     }
-    buffers.isStale = false;
+    buffers.version = version;
     buffers.isUsed = true;
     return buffers;
-  }
-
-  markStale(shape: number): void {
-    for (const buffers of this.#meshes.get(shape) ?? []) if (buffers) buffers.isStale = true;
   }
 
   free(shape: number): void {
@@ -102,7 +102,7 @@ export class BufferStore {
    * three.js takes up a geometry only while it lists a scene's objects, which is over when outlines are planned. So
    * this has it list a scene of them, with nothing to draw. It leaves another target chosen.
    */
-  upload(renderer: WebGLRenderer, pending: ReadonlySet<Buffers>): void {
+  upload({ renderer, camera }: Host, pending: ReadonlySet<Buffers>): void {
     for (const { geometry, uploadedTo } of pending) {
       this.#scene.add(Object.assign(new Mesh(geometry, this.#unseen), { frustumCulled: false }));
       uploadedTo.add(renderer.info);
@@ -110,23 +110,24 @@ export class BufferStore {
     const saved = [renderer.autoClear, renderer.info.autoReset, renderer.xr.enabled] as const;
     renderer.autoClear = renderer.info.autoReset = renderer.xr.enabled = false;
     renderer.setRenderTarget(this.#nowhere);
-    renderer.render(this.#scene, this.#camera);
+    // With the host's camera, which three.js works out its clipping planes for.
+    renderer.render(this.#scene, camera);
     [renderer.autoClear, renderer.info.autoReset, renderer.xr.enabled] = saved;
     this.#scene.clear();
   }
 
   dispose(): void {
     for (const shape of this.#meshes.keys()) this.free(shape);
-    this.#strokes?.geometry.dispose();
+    this.#quads?.geometry.dispose();
     this.#nowhere.dispose();
   }
 
-  #makeMesh(shape: number, form: number): MeshBuffers {
-    const geometry = indexed(new InstancedBufferGeometry(), this.#engine.indices(shape, form));
-    const vertices = new InterleavedBuffer(this.#engine.vertices(shape, form), 6);
-    for (const location of [0, 1]) {
-      geometry.setAttribute(`_p2vs_location${location}`, new InterleavedBufferAttribute(vertices, 3, 3 * location));
+  #makeMesh(shape: number, form: number, version: number): MeshBuffers {
+    const geometry = indexed(this.#engine.geometry(shape, form, true));
+    const vertices = new InterleavedBuffer(this.#engine.geometry(shape, form, false), VERTEX_WORDS);
+    for (const [location, [words, first]] of ATTRIBUTES.entries()) {
+      geometry.setAttribute(`_p2vs_location${location}`, new InterleavedBufferAttribute(vertices, words, first));
     }
-    return { geometry, vertices, uploadedTo: new WeakSet(), isStale: false, isUsed: true };
+    return { geometry, vertices, uploadedTo: new WeakSet(), version, isUsed: true };
   }
 }

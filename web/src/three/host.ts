@@ -11,7 +11,7 @@ import {
   Vector4,
   type WebGLRenderer,
 } from 'three';
-import { HostView } from './wasm.js';
+import type { Stream } from './wasm.js';
 
 /**
  * How the host's fragments get their depth, as a macro of `fragment.glsl`. With a logarithmic buffer they write it
@@ -44,31 +44,27 @@ export class Host {
     return [near, far];
   }
 
-  /** The same, for the core. */
-  view(): HostView {
+  /** Appends the camera and the target, as `read_view` reads them. */
+  pushView(stream: Stream): void {
     const { renderer, scene, camera, viewport } = this;
-    const [viewFromWorld, clipFromView] = [camera.matrixWorldInverse.elements, camera.projectionMatrix.elements];
-    const ratio = renderer.getPixelRatio();
-    const view = new HostView(
-      new Float64Array(viewFromWorld),
-      new Float64Array(clipFromView),
-      viewport.z,
-      viewport.w,
-      ratio,
-    );
-
     const target = renderer.getRenderTarget();
     const isXr = target !== null && 'isXRRenderTarget' in target && target.isXRRenderTarget === true;
     const colorSpace = isXr ? target.texture.colorSpace : renderer.outputColorSpace;
-    view.set_target(
-      target ? target.samples > 0 : renderer.getContextAttributes()?.antialias === true,
-      !isXr && ((scene.background as Color | null)?.isColor || renderer.getClearAlpha() === 1),
-      (target !== null && !isXr) || ColorManagement.getTransfer(colorSpace) === LinearTransfer,
-      target?.depthTexture?.type === UnsignedShortType ? 16 : 24,
-    );
-    if (this.depthMode === 'LOG_DEPTH') view.set_logarithmic_depth(...this.nearAndFar());
-    else if (camera.reversedDepth) view.set_reversed_depth();
-    return view;
+    const depthRange = this.depthMode === 'LOG_DEPTH' ? this.nearAndFar() : [];
+    stream
+      .append(camera.matrixWorldInverse.elements)
+      .append(camera.projectionMatrix.elements)
+      .push(viewport.z)
+      .push(viewport.w)
+      .push(renderer.getPixelRatio())
+      .push(target ? target.samples > 0 : renderer.getContextAttributes()?.antialias === true)
+      .push(!isXr && ((scene.background as Color | null)?.isColor || renderer.getClearAlpha() === 1))
+      .push((target !== null && !isXr) || ColorManagement.getTransfer(colorSpace) === LinearTransfer)
+      .push(camera.reversedDepth === true)
+      .push(target?.depthTexture?.type === UnsignedShortType ? 16 : 24)
+      .push(renderer.capabilities.maxTextureSize)
+      .push(depthRange.length);
+    for (const distance of depthRange) stream.push(distance);
   }
 
   /** Runs `work`, which may choose other targets, and then puts the host's target and viewport back. */

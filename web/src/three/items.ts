@@ -2,24 +2,30 @@
 
 import {
   type BufferGeometry,
-  type Camera,
   Frustum,
   type InstancedMesh,
+  type Material,
   Matrix4,
   type Mesh,
+  type ShaderMaterial,
   type SkinnedMesh,
 } from 'three';
-import { deforms, pushPose, writeStamp } from './part.js';
+import { Copies, instanceMatrices } from './copies.js';
+import { type Form, formOf, hasNoFixedEdges, pushLook } from './form.js';
+import type { Host } from './host.js';
+import { isSkinned, keyOf, pushPose, pushStamp } from './part.js';
+import type { Sampled } from './sampler.js';
 import type { Pen, Pick } from './selection.js';
 import type { Shape, Shapes } from './shapes.js';
-import { type Engine, Stream } from './wasm.js';
+import type { Engine, Stream } from './wasm.js';
 
-/** A mesh, for as long as it draws the same triangles. */
+/** A mesh, for as long as it draws the same triangles with the same kind of material. */
 interface Part {
   readonly mesh: Mesh;
-  readonly stamp: readonly number[];
+  readonly stamp: readonly unknown[];
   readonly key: string;
-  readonly deforms: boolean;
+  readonly hasRim: boolean;
+  readonly form: Form;
   /** Known once it has been prepared alone. */
   isOpen?: boolean;
   /** What it was last drawn as, if it was the first of those parts. */
@@ -29,16 +35,17 @@ interface Part {
 /** Parts that are outlined as one surface. */
 interface Body {
   readonly parts: readonly Part[];
-  readonly atRest: Shape;
   readonly shape: Shape;
 }
 
 /** Picks that may continue one another. */
 interface Cluster {
   readonly pick: Pick;
-  readonly parts: [Part, ...Part[]];
+  readonly parts: Part[];
 }
 
+const NONE = -1;
+const ALL_INSTANCES = 2 ** 31 - 1;
 const frustum = new Frustum();
 const clipFromWorld = new Matrix4();
 
@@ -48,61 +55,56 @@ function isEqual<Value>(a: ArrayLike<Value>, b: ArrayLike<Value>): boolean {
   return true;
 }
 
-/** The matrices of the instances that are drawn, if the mesh has instances. */
-function instanceMatrices(mesh: Mesh): Float32Array | undefined {
-  const { isInstancedMesh, instanceMatrix, count } = mesh as InstancedMesh;
-  if (!isInstancedMesh) return undefined;
-  return instanceMatrix.array.subarray(
-    0,
-    16 * Math.max(0, Math.floor(Math.min(count, instanceMatrix.count))),
-  ) as Float32Array;
-}
+const materialOf = ({ material }: Mesh): Material | undefined => (Array.isArray(material) ? material[0] : material);
 
 /** Whether two meshes move as one, as the primitives do that GLTFLoader makes of one glTF mesh. */
 function movesWith(a: Pick, b: Pick): boolean {
   if (a.pen !== b.pen || a.mesh.parent !== b.mesh.parent || a.instancePens || b.instancePens) return false;
   return (
     a.mesh.matrixWorld.equals(b.mesh.matrixWorld) &&
+    isEqual(materialOf(a.mesh)?.clippingPlanes ?? [], materialOf(b.mesh)?.clippingPlanes ?? []) &&
     isEqual((a.mesh as SkinnedMesh).skeleton?.bones ?? [], (b.mesh as SkinnedMesh).skeleton?.bones ?? []) &&
-    isEqual(instanceMatrices(a.mesh) ?? [0], instanceMatrices(b.mesh) ?? [0])
+    isEqual(instanceMatrices(a) ?? [0], instanceMatrices(b) ?? [0])
   );
 }
 
 /** Equal for picks that move as one, and seldom for others. */
 function placeHash({ mesh, pen }: Pick): number {
-  const hash = (mesh.parent?.id ?? 0) + Math.PI * (pen?.style ?? 0);
-  return mesh.matrixWorld.elements.reduce((sum, element) => sum * Math.SQRT2 + element, hash);
+  let hash = (mesh.parent?.id ?? 0) + Math.PI * (pen?.style ?? 0);
+  for (const element of mesh.matrixWorld.elements) hash = hash * Math.SQRT2 + element;
+  return hash;
 }
 
 export class Items {
-  readonly #engine: Engine;
+  /** What the last frame's cut-outs stand for, by their numbers. */
+  readonly sampled: Sampled[] = [];
+  readonly copies: Copies;
   readonly #shapes: Shapes;
-  readonly #onPose: (shape: number) => void;
+  readonly #stream: Stream;
   readonly #parts = new WeakMap<Mesh, Part>();
   readonly #edited = new Set<BufferGeometry>();
-  readonly #stamp: number[] = [];
-  readonly #items = new Stream();
-  readonly #pose = new Stream();
+  #stamp: unknown[] = [];
   #now = 0;
 
-  /** `onPose` gets the number of each shape whose vertices move. */
-  constructor(engine: Engine, shapes: Shapes, onPose: (shape: number) => void) {
-    this.#engine = engine;
+  constructor(engine: Engine, shapes: Shapes, stream: Stream) {
+    this.copies = new Copies(engine);
     this.#shapes = shapes;
-    this.#onPose = onPose;
+    this.#stream = stream;
   }
 
-  /** Prepares and poses what the picks need, and returns their items as `Engine::plan` reads them. */
-  collect(picks: readonly Pick[], camera: Camera, now: number): Float64Array {
+  /** Prepares what the picks need, and appends their items to the stream as `Engine::plan` reads them. */
+  collect(picks: readonly Pick[], host: Host, now: number): void {
+    const { camera } = host;
     this.#now = now;
+    this.sampled.length = 0;
     clipFromWorld.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
     frustum.setFromProjectionMatrix(clipFromWorld, camera.coordinateSystem, camera.reversedDepth);
 
     const places = new Map<number, Cluster[]>();
     for (const pick of picks) {
-      const part = this.#partOf(pick.mesh);
-      if (part.isOpen === false) {
-        this.#add(pick, [part]);
+      const part = this.#partOf(pick);
+      if (part.isOpen === false || part.form !== 'solid') {
+        this.#add(pick, [part], host);
         continue;
       }
       const hash = placeHash(pick);
@@ -111,19 +113,28 @@ export class Items {
       if (cluster) cluster.parts.push(part);
       else places.set(hash, [...clusters, { pick, parts: [part] }]);
     }
-    for (const clusters of places.values()) for (const cluster of clusters) this.#addCluster(cluster);
+    for (const clusters of places.values()) for (const cluster of clusters) this.#addCluster(cluster, host);
 
     for (const geometry of this.#edited) this.#shapes.freeOutdated(geometry, now);
     this.#edited.clear();
-    return this.#items.take();
   }
 
-  #partOf(mesh: Mesh): Part {
-    const old = this.#parts.get(mesh);
-    writeStamp(mesh, this.#stamp);
-    if (old && isEqual(old.stamp, this.#stamp)) return old;
-    const part: Part = { mesh, stamp: [...this.#stamp], key: this.#stamp.join(), deforms: deforms(mesh) };
-    if (old?.stamp[0] === mesh.geometry.id) {
+  #partOf({ mesh, pen }: Pick): Part {
+    const { material } = mesh;
+    const [old, stamp] = [this.#parts.get(mesh), this.#stamp];
+    stamp.length = 0;
+    const hasRim = pen?.isRim === true;
+    pushStamp(mesh, hasRim, stamp);
+    const shapeLength = stamp.length;
+    stamp.push(pen?.isContour, hasNoFixedEdges(mesh));
+    if (Array.isArray(material)) for (const each of material) pushLook(each, stamp);
+    else pushLook(material, stamp);
+    if (old && isEqual(old.stamp, stamp)) return old;
+
+    this.#stamp = [];
+    const form = hasNoFixedEdges(mesh) ? 'loose' : pen?.isContour ? 'solid' : formOf(mesh, [material].flat());
+    const part: Part = { mesh, stamp, key: keyOf(stamp.slice(0, shapeLength)), hasRim, form };
+    if (old?.stamp[0] === mesh.geometry) {
       this.#edited.add(mesh.geometry);
       // Joining a closed part to others does no harm, and finding out would prepare it twice for each edit.
       if (old.isOpen) part.isOpen = true;
@@ -133,60 +144,58 @@ export class Items {
   }
 
   /** Closed parts stay apart, so that the rest of an assembly is untouched when one of them changes. */
-  #addCluster({ pick, parts }: Cluster): void {
+  #addCluster({ pick, parts }: Cluster, host: Host): void {
     const open: Part[] = [];
     for (const part of parts) {
-      if (parts.length > 1) part.isOpen ??= this.#shapes.prepared(part.key, [part.mesh], this.#now).isOpen;
-      if (part.isOpen === false) this.#add(pick, [part]);
+      if (parts.length > 1) part.isOpen ??= this.#shapes.prepared([part], this.#now).isOpen;
+      if (part.isOpen === false) this.#add(pick, [part], host);
       else open.push(part);
     }
-    this.#add(pick, open);
+    this.#add(pick, open, host);
   }
 
-  #bodyOf(first: Part, parts: readonly Part[]): Body {
-    if (first.body && !first.body.shape.isFreed && isEqual(first.body.parts, parts)) return first.body;
-    const meshes = parts.map((part) => part.mesh);
-    const atRest = this.#shapes.prepared(parts.map((part) => part.key).join('+'), meshes, this.#now);
-    if (parts.length === 1) first.isOpen = atRest.isOpen;
-    const shape = parts.some((part) => part.deforms) ? this.#shapes.posed(atRest, first.mesh) : atRest;
-    first.body = { parts, atRest, shape };
-    return first.body;
+  #shapeOf(first: Part, parts: readonly Part[]): Shape {
+    if (!first.body || first.body.shape.isFreed || !isEqual(first.body.parts, parts)) {
+      first.body = { parts, shape: this.#shapes.prepared(parts, this.#now) };
+      if (parts.length === 1) first.isOpen = first.body.shape.isOpen;
+    }
+    return first.body.shape;
   }
 
-  #add({ mesh, pen, instancePens }: Pick, parts: readonly Part[]): void {
+  #add(pick: Pick, parts: readonly Part[], host: Host): void {
     const [first] = parts;
-    // The core culls the rest. These are culled as three.js does it, which then leaves their skeletons out of date.
-    const isCulled = (part: Part): boolean =>
-      part.deforms && part.mesh.frustumCulled && !frustum.intersectsObject(part.mesh);
-    if (!first || parts.every(isCulled)) return;
-    const { atRest, shape } = this.#bodyOf(first, parts);
-    atRest.usedAt = shape.usedAt = this.#now;
-    const { number } = shape;
-    if (number === undefined) return;
-
-    const push = (drawnWith: Pen | undefined, instances?: Float32Array): void => {
-      if (!drawnWith?.isDrawn || instances?.length === 0) return;
-      if (shape !== atRest) {
-        for (const part of parts) pushPose(part.mesh, this.#pose);
-        if (this.#engine.pose(number, drawnWith.style, this.#pose.take())) this.#onPose(number);
-      }
-      this.#items.push(number);
-      this.#items.push(drawnWith.style);
-      this.#items.append(mesh.matrixWorld.elements);
-      this.#items.push(instances ? instances.length / 16 : 0);
-      if (instances) this.#items.append(instances);
-    };
-    const matrices = instanceMatrices(mesh);
-    if (!matrices || !instancePens) {
-      push(pen, matrices);
+    if (!first) return;
+    const { mesh } = first;
+    const material = materialOf(mesh) as (Material & Partial<ShaderMaterial>) | undefined;
+    const { clippingPlanes: everywhere, localClippingEnabled } = host.renderer;
+    const own = localClippingEnabled ? (material?.clippingPlanes ?? []) : [];
+    // The core keeps only what all planes leave.
+    const isLoose = first.form === 'loose' || (own.length > 1 && material?.clipIntersection);
+    const isSampled = isLoose || first.form === 'holed';
+    // The core culls the rest. These are culled as three.js does it, which then leaves their buffers out of date.
+    const isCulled = ({ mesh }: Part): boolean => mesh.frustumCulled && !frustum.intersectsObject(mesh);
+    if ((isSampled || isSkinned(mesh)) && parts.every(isCulled)) return;
+    if (isLoose && parts.length > 1) {
+      for (const part of parts) this.#add(pick, [part], host);
       return;
     }
-    let next = 0;
-    for (const instance of Uint32Array.from(instancePens.keys()).sort()) {
-      push(pen, matrices.subarray(16 * next, 16 * instance));
-      next = instance + 1;
-      push(instancePens.get(instance), matrices.subarray(16 * instance, 16 * next));
+
+    const shape = isLoose ? this.#shapes.prepared([], this.#now) : this.#shapeOf(first, parts);
+    const planes = isLoose || material?.clipping === false ? [] : own.length ? [...everywhere, ...own] : everywhere;
+    shape.usedAt = this.#now;
+    const stream = this.#stream;
+    const push = (pen: Pen, instances: number, firstInstance: number, end: number): void => {
+      if (shape.number === undefined) return;
+      const cutOut = isSampled ? this.sampled.push([mesh, firstInstance, end]) - 1 : NONE;
+      stream.push(shape.number).push(pen.style).push(instances).push(cutOut).append(mesh.matrixWorld.elements);
+      stream.push(planes.length);
+      for (const { normal, constant } of planes) stream.push(normal.x).push(normal.y).push(normal.z).push(constant);
+      for (let at = 0; at < shape.bones.length; at++) pushPose((parts[at] as Part).mesh, shape.bones[at], stream);
+    };
+    if ((mesh as InstancedMesh).isInstancedMesh) {
+      for (const run of this.copies.runs(pick)) push(run.pen, run.number, run.first, run.end);
+    } else if (pick.pen?.isDrawn) {
+      push(pick.pen, NONE, 0, ALL_INSTANCES);
     }
-    push(pen, matrices.subarray(16 * next));
   }
 }

@@ -20,7 +20,7 @@ import {
 import type { DepthMode } from './host.js';
 import type { Engine } from './wasm.js';
 
-// In the order that pipeline.rs numbers them. three.js turns the tests round itself when depth is reversed.
+// In the order that the core declares them. three.js turns the tests round itself when depth is reversed.
 const DEPTH_TESTS: ShaderMaterialParameters[] = [
   { depthFunc: LessDepth },
   { depthFunc: LessEqualDepth },
@@ -71,22 +71,18 @@ export class Materials {
   }
 
   #make(pipeline: number, depthMode: DepthMode): RawShaderMaterial {
-    const source = this.#engine.pipeline(pipeline);
-    const names = source.override_names().split(' ');
-    const overrides = Array.from(source.override_values(), (value, at) => [`OVERRIDE_${names[at]}`, value]);
-    const material = new RawShaderMaterial({
+    const [variant, depthTest = 0, writesDepth, output = 0, cull = 0] = this.#engine.state(pipeline);
+    return new RawShaderMaterial({
       name: 'inkhull',
       glslVersion: GLSL3,
-      vertexShader: source.shader(0),
-      fragmentShader: source.shader(1),
-      defines: { ...Object.fromEntries(overrides), [depthMode]: '' },
+      vertexShader: this.#engine.shader(pipeline, 0),
+      fragmentShader: this.#engine.shader(pipeline, 1),
+      defines: { VARIANT: `${variant}u`, [depthMode]: '' },
       uniforms: this.#uniforms,
-      depthWrite: source.writes_depth(),
-      ...DEPTH_TESTS[source.depth_test()],
-      ...CULLS[source.cull()],
-      ...OUTPUTS[source.output()],
+      depthWrite: writesDepth === 1,
+      ...DEPTH_TESTS[depthTest],
+      ...CULLS[cull],
+      ...OUTPUTS[output],
     });
-    source.free();
-    return material;
   }
 }

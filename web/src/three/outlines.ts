@@ -16,7 +16,7 @@ import { Painter } from './painter.js';
 import { Selection } from './selection.js';
 import { Shapes } from './shapes.js';
 import type { OutlineStyle } from './style.js';
-import { Engine, load, memory } from './wasm.js';
+import { Engine, load, memory, Stream } from './wasm.js';
 
 /** How many frames pass between looks for things that are no longer needed. */
 const SWEEP_FRAMES = 256;
@@ -28,14 +28,15 @@ interface Workings {
   readonly shapes: Shapes;
   readonly items: Items;
   readonly painter: Painter;
+  readonly stream: Stream;
 }
 
 function makeWorkings(): Workings {
   const engine = new Engine();
   const painter = new Painter(engine);
   const shapes = new Shapes(engine, (shape) => painter.buffers.free(shape));
-  const items = new Items(engine, shapes, (shape) => painter.buffers.markStale(shape));
-  return { engine, selection: new Selection(engine), shapes, items, painter };
+  const stream = new Stream();
+  return { engine, selection: new Selection(engine), shapes, items: new Items(engine, shapes, stream), painter, stream };
 }
 
 function listOf<Value>(values: Value | readonly Value[]): readonly Value[] {
@@ -156,11 +157,19 @@ export class Outlines extends Group {
     // These passes gather depth, normals or ids for effects, and ink would spoil them.
     const isForEffects = scene.overrideMaterial || (renderer.getRenderTarget()?.textures.length ?? 1) > 1;
     if (!this.#workings || isForEffects) return;
-    const { selection, shapes, items, painter } = this.#workings;
-    const collected = items.collect(selection.pick(scene, camera), camera, ++this.#frame);
-    if (collected.length > 0) painter.paint(new Host(renderer, scene, camera), collected);
+    const { selection, shapes, items, painter, stream } = this.#workings;
+    const picks = selection.pick(scene, camera);
+    this.#frame++;
+    if (picks.length > 0) {
+      const host = new Host(renderer, scene, camera);
+      stream.take();
+      host.pushView(stream);
+      items.collect(picks, host, this.#frame);
+      painter.paint(host, stream.take(), items.sampled);
+    }
     if (this.#frame % SWEEP_FRAMES === 0) {
       shapes.freeIdle(this.#frame - SWEEP_FRAMES);
+      items.copies.freeIdle();
       painter.freeIdle();
     }
   }

@@ -2,15 +2,20 @@
 
 import type { InstancedMesh, Mesh, Object3D } from 'three';
 import { asText, type OutlineStyle } from './style.js';
-import { type Engine, StyleBuilder } from './wasm.js';
+import type { Engine } from './wasm.js';
 
 /** The style of one call of `set`, and with it a group. */
 export interface Pen {
   /** The style's number in the engine. */
   readonly style: number;
   readonly isDrawn: boolean;
+  readonly isContour: boolean;
+  readonly isRim: boolean;
   users: number;
 }
+
+/** The pens of single instances. The version changes whenever they do. */
+type InstancePens = Map<number, Pen> & { version?: number };
 
 /** A mesh to outline in this frame. */
 export interface Pick {
@@ -18,13 +23,7 @@ export interface Pick {
   /** Its own pen, or its nearest ancestor's. */
   readonly pen: Pen | undefined;
   /** The instances that have pens of their own. */
-  readonly instancePens: Map<number, Pen> | undefined;
-}
-
-/** Lines, points and sprites are not meshes. The rest of these are placed by shaders that the core cannot follow. */
-function isOutlined(object: Object3D): object is Mesh {
-  const mesh = object as Mesh & { isBatchedMesh?: boolean };
-  return mesh.isMesh === true && !mesh.isBatchedMesh && !('isInstancedBufferGeometry' in mesh.geometry);
+  readonly instancePens: InstancePens | undefined;
 }
 
 function isShownIn(scene: Object3D, object: Object3D): boolean {
@@ -36,7 +35,8 @@ function isShownIn(scene: Object3D, object: Object3D): boolean {
 export class Selection {
   readonly #engine: Engine;
   readonly #pens = new Map<Object3D, Pen>();
-  readonly #instancePens = new Map<Object3D, Map<number, Pen>>();
+  readonly #instancePens = new Map<Object3D, InstancePens>();
+  #version = 0;
 
   constructor(engine: Engine) {
     this.#engine = engine;
@@ -50,18 +50,16 @@ export class Selection {
     if (instances?.some((instance) => !Number.isInteger(instance) || instance < 0)) {
       throw new RangeError('inkhull: instances are whole numbers, from 0');
     }
-    const options = asText(style);
-    const builder = new StyleBuilder();
-    for (const [name, value] of options) builder.set(name, value);
-    const number = this.#engine.add_style(builder);
-    const pen = { style: number, isDrawn: this.#engine.is_drawn(number), users: 1 };
+    const [number = 0, isNone, isContour, isRim] = this.#engine.add_style(asText(style));
+    const pen = { style: number, isDrawn: !isNone, isContour: !!isContour, isRim: !!isRim, users: 1 };
 
     for (const object of objects) {
       if (!instances) this.#put(this.#pens, object, pen);
       for (const instance of instances ?? []) {
-        const pens = this.#instancePens.get(object) ?? new Map<number, Pen>();
+        const pens: InstancePens = this.#instancePens.get(object) ?? new Map();
         this.#instancePens.set(object, pens);
         this.#put(pens, instance, pen);
+        pens.version = ++this.#version;
       }
     }
     this.#release(pen);
@@ -72,6 +70,7 @@ export class Selection {
     const pens = this.#instancePens.get(object);
     if (pens) {
       for (const instance of instances ?? pens.keys()) isDeleted = this.#remove(pens, instance) || isDeleted;
+      pens.version = ++this.#version;
       if (pens.size === 0) this.#instancePens.delete(object);
     }
     return isDeleted;
@@ -93,7 +92,7 @@ export class Selection {
     const add = (object: Object3D, pen: Pen | undefined): void => {
       const instancePens = this.#instancePens.get(object);
       if (instancePens) reached.add(object);
-      if (isOutlined(object) && object.layers.test(layers)) picks.push({ mesh: object, pen, instancePens });
+      if ((object as Mesh).isMesh && object.layers.test(layers)) picks.push({ mesh: object as Mesh, pen, instancePens });
     };
     const walk = (object: Object3D, pen: Pen): void => {
       add(object, pen);

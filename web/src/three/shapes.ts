@@ -2,7 +2,7 @@
 
 import type { BufferGeometry, Mesh } from 'three';
 import { addPart } from './part.js';
-import { type Engine, ShapeBuilder } from './wasm.js';
+import type { Engine } from './wasm.js';
 
 /** Shapes that are no longer drawn are kept up to this many faces, so that hovering prepares nothing twice. */
 const IDLE_FACES = 2 ** 21;
@@ -16,10 +16,19 @@ export interface Shape {
   readonly faces: number;
   /** Whether it has a border, at which another mesh may continue it. */
   readonly isOpen: boolean;
+  /** For each of its parts, the bones that pull it. */
+  readonly bones: readonly (Uint32Array | undefined)[];
   readonly geometries: readonly BufferGeometry[];
   isFreed: boolean;
   /** The frame in which it was last drawn. */
   usedAt: number;
+}
+
+/** A mesh, and what it draws. */
+interface Part {
+  readonly mesh: Mesh;
+  readonly key: string;
+  readonly hasRim: boolean;
 }
 
 export class Shapes {
@@ -37,21 +46,15 @@ export class Shapes {
     this.#onFree = onFree;
   }
 
-  /** The shape of these meshes together. `key` says what they draw. */
-  prepared(key: string, meshes: readonly Mesh[], now: number): Shape {
+  /** The shape of these parts together. */
+  prepared(parts: readonly Part[], now: number): Shape {
+    const key = parts.map((part) => part.key).join('+');
     const known = this.#byKey.get(key);
     if (known) return known;
-    const [number, faces = 0, openEdges = 0] = this.#prepare(meshes);
-    const geometries = meshes.map((mesh) => mesh.geometry);
-    return this.#keep({ key, number, faces, isOpen: openEdges > 0, geometries, isFreed: false, usedAt: now });
-  }
-
-  /** The copy of a shape that `owner` poses. */
-  posed(atRest: Shape, owner: Mesh): Shape {
-    const key = `${atRest.key}@${owner.id}`;
-    const known = this.#byKey.get(key);
-    if (known || atRest.number === undefined) return known ?? atRest;
-    return this.#keep({ ...atRest, key, number: this.#engine.add_posed_shape(atRest.number) });
+    const bones: (Uint32Array | undefined)[] = [];
+    const [number, faces = 0, openEdges = 0] = this.#prepare(parts, bones);
+    const geometries = parts.map(({ mesh }) => mesh.geometry);
+    return this.#keep({ key, number, faces, isOpen: openEdges > 0, bones, geometries, isFreed: false, usedAt: now });
   }
 
   /** Frees what was made from this geometry and was not drawn in the frame `now`. */
@@ -91,20 +94,17 @@ export class Shapes {
   }
 
   /** A bad mesh only loses its outline: an exception here would break off the host's frame. */
-  #prepare(meshes: readonly Mesh[]): Iterable<number> {
-    const builder = new ShapeBuilder();
+  #prepare(parts: readonly Part[], bones: (Uint32Array | undefined)[]): Iterable<number> {
     try {
-      for (const mesh of meshes) addPart(mesh, builder);
-      return this.#engine.add_shape(builder);
+      this.#engine.start_shape();
+      for (const { mesh, hasRim } of parts) bones.push(addPart(mesh, hasRim, this.#engine));
+      const made = this.#engine.finish_shape();
+      if (made.length === 0) throw new Error('it has over 50 million triangles');
+      return made;
     } catch (error) {
-      console.warn(
-        'inkhull: cannot outline the mesh %s: %s',
-        JSON.stringify(meshes[0]?.name),
-        (error as Error).message,
-      );
+      const name = JSON.stringify(parts[0]?.mesh.name);
+      console.warn('inkhull: cannot outline the mesh %s: %s', name, (error as Error).message);
       return [];
-    } finally {
-      builder.free();
     }
   }
 

@@ -3,7 +3,7 @@
 import instantiate, { type InitOutput } from '../../generated/three.js';
 import packed from '../../generated/three_bg.wasm.gz';
 
-export { Engine, HostView, ShapeBuilder, StyleBuilder } from '../../generated/three.js';
+export { Engine } from '../../generated/three.js';
 
 let loading: Promise<void> | undefined;
 let core: InitOutput | undefined;
@@ -30,14 +30,17 @@ export class Stream {
   #length = 0;
 
   /** Appends one number. */
-  push(number: number): void {
-    this.#reserve(1)[this.#length++] = number;
+  push(number: number | boolean): this {
+    this.#reserve(1)[this.#length++] = Number(number);
+    return this;
   }
 
-  /** Appends several. */
-  append(numbers: ArrayLike<number>): void {
-    this.#reserve(numbers.length).set(numbers, this.#length);
-    this.#length += numbers.length;
+  /** Appends the sixteen numbers of a matrix. A loop is quicker for so few than `set` is. */
+  append(numbers: ArrayLike<number>, first = 0): this {
+    const [all, length] = [this.#reserve(16), this.#length];
+    for (let at = 0; at < 16; at++) all[length + at] = numbers[first + at] as number;
+    this.#length += 16;
+    return this;
   }
 
   /** Everything so far, valid until more is appended. The stream starts again. */

@@ -13,38 +13,34 @@ pub(crate) struct Creases {
     edges: Vec<([u32; 2], [Wing; 2])>,
 }
 
+/// The cosine below which an edge is a crease.
+pub(crate) fn crease_cosine(angle_deg: f32) -> f32 {
+    // The margin keeps an angle that is met exactly, such as 90 on a cube, from being decided by rounding.
+    crate::angle::direction((angle_deg + 0.05).min(180.0)).x
+}
+
+/// The cosine of the bend from one face to the next, however each is wound. `normals` are unit vectors.
+pub(crate) fn cosine_between([a, b]: [Wing; 2], normals: &[Vec3A]) -> f32 {
+    let cosine = normals[a.corner.face()].dot(normals[b.corner.face()]);
+    if a.forward == b.forward { -cosine } else { cosine }
+}
+
 impl Creases {
     pub fn new(topology: &Topology, angle_deg: f32) -> Self {
-        let normals: Vec<Vec3A> =
-            (0..topology.faces.len()).map(|face| topology.plane(face).1.normalize_or_zero()).collect();
-        // The margin keeps an angle that is met exactly, such as 90 on a cube, from being decided by rounding.
-        let max_cosine = crate::angle::direction((angle_deg + 0.05).min(180.0)).x;
-        let is_crease = |[a, b]: &[Wing; 2]| {
-            let cosine = normals[a.corner.face()].dot(normals[b.corner.face()]);
-            (if a.forward == b.forward { -cosine } else { cosine }) < max_cosine
-        };
-        let ordinary = topology
-            .pairs
-            .iter()
-            .map(|&[a, b]| [Wing { corner: a, forward: true }, Wing { corner: b, forward: false }]);
-        let mut edges: Vec<_> = ordinary
-            .filter(is_crease)
-            .map(|wings| {
-                let [from, to, _] = wings[0].corner.vertices(&topology.faces);
-                ([from, to], wings)
-            })
-            .collect();
-        for edge in &topology.odd_edges {
-            let pairs = topology.wings[edge.wings.clone()].windows(2).map(|pair| [pair[0], pair[1]]);
-            edges.extend(pairs.filter(is_crease).map(|wings| (edge.ends, wings)));
-        }
+        let (normals, max_cosine) = (topology.unit_normals(), crease_cosine(angle_deg));
+        let mut edges = Vec::new();
+        topology.for_each_edge(&mut |ends, wings| {
+            if wings[0].corner != wings[1].corner && cosine_between(wings, &normals) < max_cosine {
+                edges.push((ends, wings));
+            }
+        });
         Self { angle_deg, edges }
     }
 
     /// Replaces `halves` with one edge for each side of each crease; that side lies on its right.
     ///
     /// A crease on the contour has one face to show, and its other half hangs beside it. `with_contour` keeps those.
-    pub fn find(&self, topology: &Topology, eye: Vec4, with_contour: bool, halves: &mut Vec<ContourEdge>) {
+    pub fn find(&self, topology: &Topology, eye: Vec4, with_contour: bool, is_closed: bool, halves: &mut Vec<ContourEdge>) {
         let search = Search::new(topology, eye);
         halves.clear();
         for &([from, to], wings) in &self.edges {
@@ -59,13 +55,13 @@ impl Creases {
             };
             if first_left != second_left && is_drawn(0) && is_drawn(1) {
                 // From outside, the creases at the back of a closed mesh could only bleed through its thin walls.
-                if faces[0].is_front || faces[1].is_front || !topology.is_closed {
+                if faces[0].is_front || faces[1].is_front || !is_closed {
                     halves.extend([half(0, first_left), half(1, second_left)]);
                 }
             } else if with_contour && (is_drawn(0) || is_drawn(1)) {
                 let side = usize::from(!faces[0].is_front && is_drawn(1));
                 let is_left = [first_left, second_left][side];
-                if !topology.is_closed || search.kind_between(&faces[side], &faces[1 - side]) != EdgeKind::Concave {
+                if !is_closed || search.kind_between(&faces[side], &faces[1 - side]) != EdgeKind::Concave {
                     halves.extend([half(side, is_left), half(1 - side, !is_left)]);
                 }
             }

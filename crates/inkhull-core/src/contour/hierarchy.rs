@@ -10,6 +10,7 @@ use glam::{Vec3A, Vec4};
 use wide::i16x8;
 
 use super::{ContourEdge, EdgeKind};
+use crate::bounds::Bounds;
 use crate::topology::{Corner, Topology};
 
 const LANES: usize = 8;
@@ -59,10 +60,9 @@ pub(crate) struct Hierarchy {
 
 impl Hierarchy {
     /// Reorders the topology's pairs, so that edges with like planes sit together.
-    pub fn new(topology: &mut Topology, [low, high]: [Vec3A; 2]) -> Self {
-        let (centre, radius) = ((low + high) / 2.0, (high - low).length() / 2.0);
-        let normals: Vec<Vec3A> =
-            (0..topology.faces.len()).map(|face| topology.plane(face).1.normalize_or_zero()).collect();
+    pub fn new(topology: &mut Topology, bounds: Bounds) -> Self {
+        let (centre, radius) = (bounds.centre(), bounds.half_size().length());
+        let normals = topology.unit_normals();
         let plane_of =
             |(normal, face): (&Vec3A, &[u32; 3])| normal.extend(normal.dot(centre - topology.local(face[0])) / radius);
         let planes_and_places =
@@ -80,7 +80,7 @@ impl Hierarchy {
             links.push(Link { ends: [from, to], kind: EdgeKind::between(topology, first, second, b) });
             order.push(u64::from(class << 30 | places[a.face()]) << 32 | index);
         }
-        order.sort_unstable();
+        crate::sort::sort_words(&mut order);
         topology.pairs = order.iter().map(|&keyed| topology.pairs[keyed as u32 as usize]).collect();
         let links = order.iter().map(|&keyed| links[keyed as u32 as usize]).collect();
 

@@ -9,14 +9,14 @@ mod hierarchy;
 use glam::{Vec3A, Vec4};
 
 use crate::topology::{Corner, OddEdge, Topology};
-pub(crate) use creases::Creases;
+pub(crate) use creases::{Creases, cosine_between, crease_cosine};
 pub(crate) use hierarchy::Hierarchy;
 
 /// Faces whose normals differ by more than 30° meet at a blunt edge, and by more than 65° at a sharp one.
-const BLUNT_COSINE: f32 = 0.866;
+pub(crate) const BLUNT_COSINE: f32 = 0.866;
 const SHARP_COSINE: f32 = 0.423;
 /// Faces within about a degree of one plane are two sides of one sheet.
-const FLAT_COSINE: f32 = 0.9998;
+pub(crate) const FLAT_COSINE: f32 = 0.9998;
 /// A face this nearly edge-on may come out as either front or back.
 const EDGE_ON_SINE: f32 = 1e-5;
 

@@ -5,34 +5,29 @@
 //! has two winners, and in the host's pass only they blend: the nearest stroke, which shows if any does, and the one
 //! that covers most, which adds what the nearest leaves. Nothing needs a stencil buffer, or to read the host's depth.
 
+mod crowd;
+mod field;
+mod gather;
 mod geometry;
+mod item;
+mod layout;
 mod pens;
 mod pipeline;
 mod planner;
 mod schedule;
+mod shelf;
+mod survey;
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{DMat4, Mat4, Vec2, Vec4};
+use glam::UVec2;
 
-use crate::{DepthRange, Style};
+use crate::DepthRange;
 pub use geometry::{Geometry, GeometryKind, Vertex};
-pub use pipeline::{Cull, DepthTest, Output, Pipeline, Program, StrokePart};
+pub use item::{CutOutId, Instances, Item};
+pub use layout::{Table, Uniforms};
+pub use pipeline::{Cull, DepthTest, Output, Pipeline, Program};
 pub use planner::{MeshId, PlanError, Planner};
-
-/// One outlined object in one frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Item<'a> {
-    /// Its mesh.
-    pub mesh: MeshId,
-    /// Where it stands.
-    pub world_from_mesh: DMat4,
-    /// How it is outlined.
-    pub style: &'a Style,
-    /// Items with the same number share one outer line.
-    pub group: u32,
-}
 
 /// What the plan must know about the pass that it is drawn into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +44,8 @@ pub struct Surface {
     pub depth: DepthRange,
     /// The bits of its depth buffer.
     pub depth_bits: u32,
+    /// The longest side that the device allows a texture.
+    pub max_side_px: u32,
 }
 
 impl Surface {
@@ -59,34 +56,74 @@ impl Surface {
 /// Everything that a back end does for one view of one frame.
 #[derive(Clone, Debug, Default)]
 pub struct FramePlan {
-    /// The same for every draw.
+    /// The same for every draw, at binding 0.
     pub uniforms: Uniforms,
-    /// Whole rows of an RGBA 32-bit integer texture, [`FramePlan::DATA_WIDTH`] wide: the strokes and their inks.
-    pub data: Vec<[u32; 4]>,
-    /// The number of strokes.
+    /// From binding 1: this frame's strokes, inks and placements; the edges of crowds; and [`Instances`].
+    pub tables: [Table; Table::COUNT],
+    /// The number of strokes that were laid on the CPU.
     pub stroke_count: u32,
-    /// The instance buffer of mesh draws.
-    pub instances: Vec<Instance>,
-    /// Passes to run before the host's, each into its own layer.
-    pub layers: Vec<(Layer, Vec<Draw>)>,
+    /// Passes to run before the host's.
+    pub passes: Vec<Pass>,
     /// Draws for the host's pass, after its opaque surfaces and before its translucent ones.
     pub draws: Vec<Draw>,
 }
 
-impl FramePlan {
-    /// The texels in one row of [`FramePlan::data`].
-    pub const DATA_WIDTH: usize = 1024;
+/// Clears a layer and draws to it. Later draws of the frame find it at the layer's binding.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pass {
+    /// What is drawn to.
+    pub layer: Layer,
+    /// The size of the viewport, which starts at the layer's first texel.
+    pub size_px: UVec2,
+    /// The lowest corner of the part that will be read, and the highest. The rest may be left as it is.
+    pub region_px: [UVec2; 2],
+    /// What is drawn.
+    pub draws: Vec<Draw>,
 }
 
-/// A 32-bit integer image the size of the viewport, cleared to 0, with a depth buffer cleared to the far plane.
+/// An image of 32-bit integers that is cleared to 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Layer {
+    /// The positions of vertices that are posed on the GPU.
+    Posed,
     /// The nearest group's number, plus 1.
     Groups,
     /// The nearest stroke: its number plus 1, then 8 bits of its coverage.
     Nearest,
     /// The stroke that covers most of the pixel, in the same form.
     Fullest,
+    /// Several samples for each pixel of the objects that are flooded: a label, and how far away they are.
+    Shapes,
+    /// The nearest point of their edges, and in the end the ink.
+    Field,
+    /// Takes turns with [`Layer::Field`], at the same binding.
+    SpareField,
+}
+
+impl Layer {
+    /// The number of layers.
+    pub const COUNT: usize = 7;
+    /// The bindings of the layers.
+    pub const BINDINGS: Range<u32> = 4..10;
+
+    /// Where shaders read it.
+    pub fn binding(self) -> u32 {
+        Self::BINDINGS.start + (self as u32).min(Self::Field as u32)
+    }
+
+    /// The integers in a texel.
+    pub fn channels(self) -> u32 {
+        match self {
+            Self::Groups | Self::Nearest | Self::Fullest => 1,
+            Self::Shapes | Self::Field | Self::SpareField => 2,
+            Self::Posed => 4,
+        }
+    }
+
+    /// Whether it has a depth buffer, cleared to the far plane.
+    pub fn has_depth(self) -> bool {
+        self.channels() == 1 || self == Self::Shapes
+    }
 }
 
 /// One draw call.
@@ -96,51 +133,24 @@ pub struct Draw {
     pub pipeline: Pipeline,
     /// What is drawn.
     pub source: Source,
+    /// The instance numbers. They have no attributes: shaders look up what they stand for.
+    pub instances: Range<u32>,
 }
 
-/// The triangles of a draw.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The primitives of a draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
-    /// A quad for each of these strokes: vertices `4 n` to `4 n + 3`, as triangles 0 1 2 and 2 1 3, with no attributes.
-    Strokes(Range<u32>),
-    /// Instances of [`Planner::geometry`].
-    Mesh {
-        /// The mesh.
-        mesh: MeshId,
-        /// Which of its forms.
-        kind: GeometryKind,
-        /// A range in [`FramePlan::instances`].
-        instances: Range<u32>,
-    },
+    /// The quads from the first number up to the second, as [`quad_indices`] has them, with no attributes.
+    Quads(u32, u32),
+    /// A [`Planner::geometry`].
+    Mesh(MeshId, GeometryKind),
+    /// A mesh's [`GeometryKind::Textured`], less what is cut out of it. The number labels its samples.
+    CutOut(MeshId, CutOutId, u32),
+    /// A point for each vertex in the buffer that the host keeps for a mesh.
+    HostVertices(MeshId),
 }
 
-/// The uniform block of `frame.wgsl`.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Uniforms {
-    clip_from_view: Mat4,
-    depth_from_screen: Vec4,
-    origin_px: Vec2,
-    size_px: Vec2,
-    near_depth: f32,
-    /// The farthest depth that is still in front of a cleared buffer.
-    far_depth: f32,
-    focal_px: f32,
-    flags: u32,
-    /// The texel at which the inks start.
-    first_ink: u32,
-    unused: [u32; 3],
-}
-
-/// One instance of a mesh draw: four attributes of four components, the last of them integers.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Instance {
-    view_from_mesh_rows: [[f32; 4]; 3],
-    /// The number of the ink that holds its colours.
-    ink: u32,
-    /// A shell's width, or the rim's threshold.
-    amount: f32,
-    is_in_view_units: u32,
-    unused: u32,
+/// The triangles of this many quads. Plain indexed quads are several times faster than instances on some GPUs.
+pub fn quad_indices(count: u32) -> Vec<u32> {
+    (0..count * 6).map(|index| index / 6 * 4 + [0, 1, 2, 2, 1, 3][index as usize % 6]).collect()
 }

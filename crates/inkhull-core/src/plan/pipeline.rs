@@ -1,11 +1,41 @@
 //! The shaders and the fixed-function state that a plan draws with, in terms that any back end has.
 
+use super::Layer;
+
+// The bits of `VARIANT` in `frame.wgsl`. The lowest three are a `Part`.
+pub(super) const IS_MASKED: u32 = 8;
+pub(super) const IS_ELECTION: u32 = 16;
+pub(super) const IS_REPEATED: u32 = 32;
+pub(super) const IS_SKINNED: u32 = 64;
+pub(super) const IS_POSED: u32 = 128;
+pub(super) const IS_CLIPPED: u32 = 256;
+pub(super) const IS_SHAPE: u32 = 512;
+/// Strokes come from testing edges, not from the frame's table.
+pub(super) const TESTS_EDGES: u32 = 1024;
+
+/// A part of a line.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    /// All of it, with coverage as alpha.
+    Whole,
+    /// The pixels that it covers fully.
+    Core,
+    /// Those of them that it won, for ink that must go on only once.
+    ElectedCore,
+    /// The pixels that it covers in part, and won.
+    Fringe,
+    /// The pixel just inside its edge, which smooths that side where there is no multisampling.
+    Seam,
+    /// What it covers most of, in the colour for hidden lines.
+    Hidden,
+}
+
 /// A shader and its fixed-function state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pipeline {
     /// The shader.
     pub program: Program,
-    /// Which fragments pass.
+    /// Which fragments pass, where there is a depth buffer.
     pub depth_test: DepthTest,
     /// Whether they write their depth.
     pub writes_depth: bool,
@@ -13,21 +43,30 @@ pub struct Pipeline {
     pub output: Output,
     /// Which faces are skipped.
     pub cull: Cull,
-    /// Whether the frame has a [`Layer::Groups`](super::Layer::Groups) for the shader to read.
-    pub is_masked: bool,
+    /// The value of the shader's overridable constant `VARIANT`.
+    pub variant: u32,
 }
 
 impl Pipeline {
-    /// The values of the shader's overridable constants.
-    pub fn constants(&self) -> Vec<(&'static str, f64)> {
-        let mut constants = vec![("IS_MASKED", f64::from(self.is_masked))];
-        if let Program::Stroke(part) | Program::ElectFullest(part) = self.program {
-            constants.push(("PART", f64::from(part as u8)));
+    /// The names of its vertex and its fragment function.
+    pub fn entry_points(&self) -> [&'static str; 2] {
+        let strokes = if self.variant & TESTS_EDGES == 0 { "stroke_vertex" } else { "edge_vertex" };
+        match self.program {
+            Program::Stroke => [strokes, "stroke_ink"],
+            Program::ElectNearest => [strokes, "elect_nearest"],
+            Program::ElectFullest => [strokes, "elect_fullest"],
+            Program::Group => ["mask_vertex", "group_number"],
+            Program::Shape => ["mask_vertex", "shape_sample"],
+            Program::CutOut => ["mask_vertex", "cut_out_sample"],
+            Program::Shell => ["shell_vertex", "shell_ink"],
+            Program::Rim => ["rim_vertex", "rim_ink"],
+            Program::Skin => ["skin_vertex", "skin_position"],
+            Program::Scatter => ["scatter_vertex", "scatter_position"],
+            Program::Seed => ["field_vertex", "field_seed"],
+            Program::Jump => ["field_vertex", "field_jump"],
+            Program::Resolve => ["field_vertex", "field_resolve"],
+            Program::Flood => ["field_vertex", "flood_ink"],
         }
-        if matches!(self.program, Program::ElectNearest | Program::ElectFullest(_)) {
-            constants.push(("IS_ELECTION", 1.0));
-        }
-        constants
     }
 }
 
@@ -35,48 +74,48 @@ impl Pipeline {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Program {
     /// Inks one part of each stroke.
-    Stroke(StrokePart),
-    /// Writes [`Layer::Nearest`](super::Layer::Nearest).
+    Stroke,
+    /// Finds the nearest stroke.
     ElectNearest,
-    /// Writes [`Layer::Fullest`](super::Layer::Fullest), for the part that will be drawn by it.
-    ElectFullest(StrokePart),
-    /// Writes [`Layer::Groups`](super::Layer::Groups).
+    /// Finds the stroke that covers most.
+    ElectFullest,
+    /// Writes a mesh's group.
     Group,
+    /// Samples a mesh for the field.
+    Shape,
+    /// The same, for the pixels that a cut-out leaves.
+    CutOut,
     /// Inks a mesh pushed out along its normals.
     Shell,
     /// Inks a mesh where it turns away.
     Rim,
+    /// Moves vertices by their joints.
+    Skin,
+    /// Copies vertices from the host's buffer.
+    Scatter,
+    /// Finds the edges of the sampled shapes.
+    Seed,
+    /// Spreads them by one step.
+    Jump,
+    /// Turns distance into ink.
+    Resolve,
+    /// Inks one part of the field.
+    Flood,
 }
 
 impl Program {
-    /// The names of its vertex and its fragment function.
-    pub fn entry_points(self) -> [&'static str; 2] {
+    /// The kind of layer that it draws to; `None` is the host's pass.
+    pub fn layer(self) -> Option<Layer> {
         match self {
-            Self::Stroke(_) => ["stroke_vertex", "stroke_ink"],
-            Self::ElectNearest => ["stroke_vertex", "elect_nearest"],
-            Self::ElectFullest(_) => ["stroke_vertex", "elect_fullest"],
-            Self::Group => ["group_vertex", "group_number"],
-            Self::Shell => ["shell_vertex", "shell_ink"],
-            Self::Rim => ["rim_vertex", "rim_ink"],
+            Self::Stroke | Self::Shell | Self::Rim | Self::Flood => None,
+            Self::ElectNearest => Some(Layer::Nearest),
+            Self::ElectFullest => Some(Layer::Fullest),
+            Self::Group => Some(Layer::Groups),
+            Self::Shape | Self::CutOut => Some(Layer::Shapes),
+            Self::Skin | Self::Scatter => Some(Layer::Posed),
+            Self::Seed | Self::Jump | Self::Resolve => Some(Layer::Field),
         }
     }
-}
-
-/// A part of a stroke. `stroke.wgsl` has the same numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum StrokePart {
-    /// All of it, with coverage as alpha.
-    Whole = 0,
-    /// The pixels that it covers fully.
-    Core = 1,
-    /// Those of them that it won, for ink that must go on only once.
-    ElectedCore = 2,
-    /// The pixels that it covers in part, and won.
-    Fringe = 3,
-    /// The pixel just inside its edge, which smooths that side where there is no multisampling.
-    Seam = 4,
-    /// What it covers most of, in the colour for hidden lines.
-    Hidden = 5,
 }
 
 /// Which fragments pass the depth test.

@@ -1,14 +1,20 @@
-//! Keeps the meshes, and works out each frame's strokes and instances.
+//! Keeps the meshes, and plans one frame after another.
 
-use glam::{DMat4, Vec3};
+use std::fmt;
+
+use glam::Vec3;
 use slotmap::SlotMap;
 
-use super::pens::{self, Ink};
-use super::schedule::{self, Batches, MeshDraw, MeshRole, StrokeBatch};
-use super::{Cull, FramePlan, Geometry, GeometryKind, Instance, Item, Surface, Uniforms};
-use crate::stroke::{Pen, PenKind, Stroke, Stroker};
+use super::crowd::Crowd;
+use super::gather::{Gathered, Gatherer, Group};
+use super::pens::{self, Pens};
+use super::schedule::Schedule;
+use super::shelf::{Copies, MAX_EDGE_TEXELS, Shelved};
+use super::survey::Seen;
+use super::{FramePlan, Geometry, GeometryKind, Item, Surface};
+use crate::sort::sorted_indices;
 use crate::view::Screen;
-use crate::{MeshError, Method, OutlineMesh, Style, View};
+use crate::{MeshError, Method, OutlineMesh, View};
 
 slotmap::new_key_type! {
     /// A mesh that was added to a [`Planner`].
@@ -28,25 +34,50 @@ pub enum PlanError {
     /// The view cannot show anything.
     #[error("the view has no area, or a matrix that cannot be inverted")]
     View,
+    /// `rim` was asked of a mesh that has only positions.
+    #[error("the method rim needs normals, and a mesh that is posed on the GPU has none")]
+    RimWithoutNormals,
+    /// Instances are numbered in 31 bits.
+    #[error("the number of items, times the most instances that one has, is over two thousand million")]
+    TooManyInstances,
 }
 
-// The flags of `frame.wgsl`.
-const FRAME_IS_PERSPECTIVE: u32 = 1;
-const FRAME_IS_LINEAR: u32 = 2;
-const FRAME_IS_TOP_DOWN: u32 = 4;
+pub(super) struct Kept {
+    pub mesh: OutlineMesh,
+    pub shelved: Vec<Shelved>,
+}
+
+pub(super) type Meshes = SlotMap<MeshId, Kept>;
 
 /// Plans the outlines of one frame after another.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Planner {
-    meshes: SlotMap<MeshId, OutlineMesh>,
-    stroker: Stroker,
-    strokes: [Vec<Stroke>; StrokeBatch::COUNT],
+    meshes: Meshes,
+    crowd: Crowd,
+    copies: Copies,
+    gathered: Gathered,
+    /// The last plan. Its tables carry over to the next.
+    pub frame: FramePlan,
+}
+
+impl fmt::Debug for Planner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Planner").field("meshes", &self.meshes.len()).finish_non_exhaustive()
+    }
 }
 
 impl Planner {
     /// Keeps a mesh, for any number of items and frames.
     pub fn add_mesh(&mut self, mesh: OutlineMesh) -> MeshId {
-        self.meshes.insert(mesh)
+        self.meshes.insert(Kept { mesh, shelved: Vec::new() })
+    }
+
+    /// A mesh that is kept.
+    ///
+    /// # Errors
+    /// [`PlanError::UnknownMesh`].
+    pub fn mesh(&self, mesh: MeshId) -> Result<&OutlineMesh, PlanError> {
+        self.meshes.get(mesh).map(|kept| &kept.mesh).ok_or(PlanError::UnknownMesh)
     }
 
     /// Frees a mesh.
@@ -54,7 +85,9 @@ impl Planner {
     /// # Errors
     /// [`PlanError::UnknownMesh`].
     pub fn remove_mesh(&mut self, mesh: MeshId) -> Result<(), PlanError> {
-        self.meshes.remove(mesh).map(drop).ok_or(PlanError::UnknownMesh)
+        self.unshelve(mesh)?;
+        self.meshes.remove(mesh);
+        Ok(())
     }
 
     /// See [`OutlineMesh::set_pose`]. Any [`Geometry`] of the mesh is then out of date.
@@ -62,142 +95,94 @@ impl Planner {
     /// # Errors
     /// [`PlanError::UnknownMesh`] or [`PlanError::Mesh`].
     pub fn set_pose(&mut self, mesh: MeshId, positions: &[Vec3], normals: Option<&[Vec3]>) -> Result<(), PlanError> {
-        Ok(self.meshes.get_mut(mesh).ok_or(PlanError::UnknownMesh)?.set_pose(positions, normals)?)
+        Ok(self.unshelve(mesh)?.set_pose(positions, normals)?)
+    }
+
+    /// Says that until the next [`Planner::set_pose`], the mesh's positions are in a buffer that the back end has.
+    /// Any [`Geometry`] of the mesh is then out of date.
+    ///
+    /// # Errors
+    /// [`PlanError::UnknownMesh`].
+    pub fn set_posed_on_gpu(&mut self, mesh: MeshId) -> Result<(), PlanError> {
+        self.unshelve(mesh)?.is_posed_on_gpu = true;
+        Ok(())
+    }
+
+    /// Sets about how many milliseconds of a frame the CPU may spend on strokes; 3 at first. Beyond that the GPU tests
+    /// the edges of all but the largest items, whose outer lines are the same and whose inner lines do not taper.
+    pub fn set_cpu_budget_ms(&mut self, budget_ms: f32) {
+        self.crowd.budget_ms = budget_ms;
     }
 
     /// Works out the buffers that a mesh draw needs.
     ///
     /// # Errors
     /// [`PlanError::UnknownMesh`].
-    pub fn geometry(&self, mesh: MeshId, kind: GeometryKind) -> Result<Geometry<'_>, PlanError> {
-        Ok(Geometry::new(self.meshes.get(mesh).ok_or(PlanError::UnknownMesh)?, kind))
+    pub fn geometry(&mut self, mesh: MeshId, kind: GeometryKind) -> Result<Geometry<'_>, PlanError> {
+        Ok(Geometry::new(&mut self.meshes.get_mut(mesh).ok_or(PlanError::UnknownMesh)?.mesh, kind))
     }
 
-    /// Rewrites `plan` for these items. The order of the items does not change the picture.
+    /// Rewrites [`Planner::frame`] for these items. Their order does not change the picture.
     ///
     /// # Errors
-    /// [`PlanError::UnknownMesh`] or [`PlanError::View`]. The plan then draws nothing.
-    pub fn plan(
-        &mut self,
-        view: &View,
-        surface: &Surface,
-        items: &[Item],
-        plan: &mut FramePlan,
-    ) -> Result<(), PlanError> {
-        plan.layers.clear();
-        plan.draws.clear();
-        let screen = Screen::new(view, surface.depth).ok_or(PlanError::View)?;
-        self.strokes.iter_mut().for_each(Vec::clear);
-        let mut inks: Vec<Ink> = Vec::new();
-        let mut mesh_draws = Vec::new();
-        let mut masked_groups: Vec<u32> =
-            items.iter().filter(|item| pens::needs_mask(item.style)).map(|item| item.group).collect();
-        crate::sort::sort_by(&mut masked_groups, Ord::cmp);
+    /// If an item or the view is at fault. The plan then draws nothing.
+    pub fn plan(&mut self, view: &View, surface: &Surface, items: &[Item]) -> Result<(), PlanError> {
+        self.frame.passes.clear();
+        self.frame.draws.clear();
+        let screen = &Screen::new(view, surface.depth).ok_or(PlanError::View)?;
+        let mut seen = self.survey(items, screen)?;
+        let [_, edges, instances] = &mut self.frame.tables;
+        self.crowd.choose(&mut seen, &self.meshes, screen, edges.len() < MAX_EDGE_TEXELS);
+        self.copies.make_room(seen.iter().filter_map(|seen| seen.item.instances), instances);
 
-        // Where two inks blend in one pixel, the order of the draws shows; this keeps the host's order out of it.
-        let mut items: Vec<&Item> = items.iter().collect();
-        crate::sort::sort_by_key(&mut items, |item| pens::plain_ink(item));
-        for &item in &items {
-            let mesh = self.meshes.get_mut(item.mesh).ok_or(PlanError::UnknownMesh)?;
-            let style = item.style;
-            let view_from_local =
-                view.view_from_world * item.world_from_mesh * DMat4::from_translation(mesh.topology.origin.into());
-            if mesh.topology.faces.is_empty() || !view_from_local.is_finite() {
-                continue;
-            }
-            let mut draw_mesh = |role, cull, ink, amount, is_in_view_units: bool| {
-                let view_from_mesh_rows = [0, 1, 2].map(|row| view_from_local.row(row).as_vec4().to_array());
-                let instance =
-                    Instance { view_from_mesh_rows, ink, amount, is_in_view_units: is_in_view_units.into(), unused: 0 };
-                mesh_draws.push(MeshDraw { role, cull, mesh: item.mesh, instance });
+        let flooded = groups_where(&seen, &|index| pens::floods(&seen[index]));
+        let pens_of = |seen: &Seen| {
+            let is_group_flooded = flooded.binary_search(&seen.item.group).is_ok();
+            Pens::new(seen, &self.meshes[seen.item.mesh].mesh, is_group_flooded, screen)
+        };
+        let pens: Vec<Pens> = seen.iter().map(pens_of).collect();
+        let masked = groups_where(&seen, &|index| pens[index].needs_mask);
+
+        let mut gatherer = Gatherer::new(&mut self.gathered, screen, surface, &mut self.copies, [edges, instances]);
+        for (seen, pens) in seen.iter().zip(&pens) {
+            let group = Group {
+                is_masked: masked.binary_search(&seen.item.group).is_ok(),
+                rank: flooded.binary_search(&seen.item.group).unwrap_or(0),
             };
-            if masked_groups.binary_search(&item.group).is_ok() {
-                draw_mesh(MeshRole::Mask, Cull::None, number_of(pens::plain_ink(item), &mut inks), 0.0, false);
-            }
-            if style.method == Method::Rim {
-                draw_mesh(
-                    MeshRole::Rim,
-                    Cull::None,
-                    number_of(pens::plain_ink(item), &mut inks),
-                    style.rim_threshold,
-                    false,
-                );
-            }
-            for line in pens::lines_of(item) {
-                let width_px = line.width.to_px(view.pixel_ratio, screen.size_px.y);
-                let width = width_px.unwrap_or(line.width.amount());
-                let pen = Pen {
-                    width,
-                    is_in_world_units: width_px.is_none(),
-                    ink: number_of(line.ink, &mut inks),
-                    kind: line.kind,
-                };
-                if line.kind == PenKind::ShellCorners {
-                    let (role, cull) = shell_of(style, screen.is_mirrored(&view_from_local));
-                    draw_mesh(
-                        role,
-                        cull,
-                        pen.ink,
-                        width_px.unwrap_or(width * screen.view_scale),
-                        pen.is_in_world_units,
-                    );
-                }
-                let strokes = &mut self.strokes[stroke_batch(style, surface) as usize];
-                self.stroker.stroke(mesh, &view_from_local, &screen, pen, strokes);
-            }
+            gatherer.add(seen, &mut self.meshes[seen.item.mesh], pens, &group);
         }
+        let Gatherer { field, inked_px, .. } = gatherer;
+        Schedule { view, screen, surface, field, inked_px }.fill(&mut self.frame, &self.gathered)
+    }
 
-        plan.uniforms = uniforms_of(view, &screen, surface);
-        let has_hidden_lines = items.iter().any(|item| item.style.hidden_color.is_some());
-        schedule::fill(plan, surface, Batches { strokes: &self.strokes, inks, mesh_draws, has_hidden_lines });
-        Ok(())
+    /// Where two inks blend in one pixel, the order of the draws shows; sorting keeps the host's order out of it.
+    fn survey<'a>(&self, items: &'a [Item], screen: &Screen) -> Result<Vec<Seen<'a>>, PlanError> {
+        let key = |index: usize| (u32::from_le_bytes(items[index].style.color.0), items[index].group);
+        let mut seen = Vec::with_capacity(items.len());
+        for index in sorted_indices(items.len(), &|a, b| key(a).cmp(&key(b))) {
+            let (item, mesh) = (&items[index], self.mesh(items[index].mesh)?);
+            if item.style.method == Method::Rim && mesh.is_posed_on_gpu {
+                return Err(PlanError::RimWithoutNormals);
+            }
+            seen.extend(Seen::new(item, mesh, screen));
+        }
+        Ok(seen)
+    }
+
+    /// The table of edges has no holes, so all of it goes when a mesh in it changes.
+    fn unshelve(&mut self, mesh: MeshId) -> Result<&mut OutlineMesh, PlanError> {
+        if !self.meshes.get(mesh).ok_or(PlanError::UnknownMesh)?.shelved.is_empty() {
+            self.meshes.values_mut().for_each(|kept| kept.shelved.clear());
+            self.frame.tables[1].clear();
+        }
+        Ok(&mut self.meshes[mesh].mesh)
     }
 }
 
-/// Items are sorted by ink, so one that is needed again is among the last few.
-fn number_of(ink: Ink, inks: &mut Vec<Ink>) -> u32 {
-    let recent = inks.iter().enumerate().rev().take(4).find(|(_, known)| **known == ink).map(|(index, _)| index);
-    recent.unwrap_or_else(|| {
-        inks.push(ink);
-        inks.len() - 1
-    }) as u32
-}
-
-fn shell_of(style: &Style, is_mirrored: bool) -> (MeshRole, Cull) {
-    let fronts = if is_mirrored { Cull::Clockwise } else { Cull::CounterClockwise };
-    match style.method {
-        Method::Halo => (MeshRole::Shell, Cull::None),
-        _ if style.color.is_opaque() => (MeshRole::Shell, fronts),
-        _ => (MeshRole::TranslucentHull, fronts),
-    }
-}
-
-fn stroke_batch(style: &Style, surface: &Surface) -> StrokeBatch {
-    if !style.color.is_opaque() || style.hidden_color.is_some() {
-        StrokeBatch::Elected
-    } else if surface.is_multisampled && surface.is_opaque {
-        StrokeBatch::Direct
-    } else {
-        StrokeBatch::Opaque
-    }
-}
-
-fn uniforms_of(view: &View, screen: &Screen, surface: &Surface) -> Uniforms {
-    let [near_depth, far_depth] = surface.depth.near_and_far();
-    // Next to 1, an f32 has no finer steps than these.
-    let bits = if far_depth == 0.0 { surface.depth_bits } else { surface.depth_bits.min(23) };
-    let two_steps = 0.5_f32.powi(bits as i32 - 1);
-    Uniforms {
-        clip_from_view: view.clip_from_view.as_mat4(),
-        depth_from_screen: screen.depth_from_screen.as_vec4(),
-        origin_px: view.origin_px.as_vec2(),
-        size_px: screen.size_px,
-        near_depth,
-        far_depth: far_depth + (near_depth - far_depth) * two_steps,
-        focal_px: screen.focal_px,
-        flags: (u32::from(screen.is_perspective) * FRAME_IS_PERSPECTIVE)
-            | (u32::from(surface.is_linear) * FRAME_IS_LINEAR)
-            | (u32::from(surface.is_top_down) * FRAME_IS_TOP_DOWN),
-        ..Uniforms::default()
-    }
+/// In order, the groups of the items that pass a test.
+fn groups_where(items: &[Seen], passes: &dyn Fn(usize) -> bool) -> Vec<u32> {
+    let mut groups: Vec<u32> = (0..items.len()).filter(|&at| passes(at)).map(|at| items[at].item.group).collect();
+    crate::sort::sort_by(&mut groups, Ord::cmp);
+    groups.dedup();
+    groups
 }

@@ -1,128 +1,212 @@
-//! Puts a frame's strokes and instances into buffers, and its draws in order.
+//! Puts a frame's strokes and placements into its table, and its draws in order.
 
 use std::ops::Range;
 
+use bytemuck::cast_slice;
+use glam::{UVec2, Vec2};
+
 use super::DepthTest::{Farther, Nearer, NearerOrEqual};
 use super::Output::{Blend, Coverage, Nothing, Replace};
-use super::{Cull, DepthTest, Draw, FramePlan, GeometryKind, Instance, Layer, MeshId, Output, Pipeline, Program};
-use super::{Source, StrokePart, Surface};
-use crate::stroke::Stroke;
+use super::field::{Field, in_fragment_order};
+use super::gather::{Batch, Gathered, Role};
+use super::layout::{FRAME_IS_LINEAR, FRAME_IS_PERSPECTIVE, FRAME_IS_TOP_DOWN};
+use super::pipeline::{IS_ELECTION, IS_MASKED, IS_SHAPE, Part};
+use super::survey::Rect;
+use super::{Cull, DepthTest, Draw, FramePlan, Layer, Output, Pass, Pipeline, PlanError, Program, Source};
+use super::{Surface, Table, Uniforms};
+use crate::View;
+use crate::view::Screen;
 
-const TEXELS_PER_STROKE: usize = size_of::<Stroke>() / size_of::<[u32; 4]>();
-
-/// The ways onto the frame, in the order that their strokes are stored.
-#[derive(Clone, Copy)]
-pub(super) enum StrokeBatch {
-    /// One draw, with alpha as coverage.
-    Direct,
-    /// Cores straight into the host's pass; fringes elected.
-    Opaque,
-    /// Cores elected too.
-    Elected,
+const fn pipeline(program: Program, variant: u32, depth_test: DepthTest, writes_depth: bool, output: Output) -> Pipeline {
+    Pipeline { program, depth_test, writes_depth, output, cull: Cull::None, variant }
 }
 
-impl StrokeBatch {
-    pub const COUNT: usize = 3;
+const fn off_screen(program: Program, variant: u32) -> Pipeline {
+    pipeline(program, variant, Nearer, true, Replace)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum MeshRole {
-    Mask,
-    Rim,
-    Shell,
-    /// Drawn twice, for depth and then for colour, so that its layers do not add up.
-    TranslucentHull,
+const SKIN: Pipeline = off_screen(Program::Skin, 0);
+const MASK: Pipeline = off_screen(Program::Group, 0);
+const SHAPES: Pipeline = off_screen(Program::Shape, IS_SHAPE);
+const ELECT_NEAREST: Pipeline = off_screen(Program::ElectNearest, IS_ELECTION | Part::Fringe as u32);
+const ELECT_FRINGES: Pipeline = off_screen(Program::ElectFullest, IS_ELECTION | Part::Fringe as u32);
+const ELECT_CORES: Pipeline = off_screen(Program::ElectFullest, IS_ELECTION | Part::ElectedCore as u32);
+const RIM: Pipeline = pipeline(Program::Rim, 0, NearerOrEqual, false, Blend);
+const SHELL: Pipeline = pipeline(Program::Shell, 0, Nearer, true, Blend);
+const SHELL_DEPTH: Pipeline = pipeline(Program::Shell, 0, Nearer, true, Nothing);
+const SHELL_COLOR: Pipeline = pipeline(Program::Shell, 0, NearerOrEqual, false, Blend);
+const HIDDEN: Pipeline = pipeline(Program::Stroke, Part::Hidden as u32, Farther, false, Blend);
+const WHOLE: Pipeline = pipeline(Program::Stroke, Part::Whole as u32, Nearer, true, Coverage);
+const CORES: Pipeline = pipeline(Program::Stroke, Part::Core as u32, Nearer, true, Replace);
+const ELECTED_CORES: Pipeline = pipeline(Program::Stroke, Part::ElectedCore as u32, Nearer, true, Blend);
+const FRINGES: Pipeline = pipeline(Program::Stroke, Part::Fringe as u32, Nearer, false, Blend);
+const SEAMS: Pipeline = pipeline(Program::Stroke, Part::Seam as u32, Nearer, false, Blend);
+const FLOOD_HIDDEN: Pipeline = Pipeline { program: Program::Flood, ..HIDDEN };
+const FLOOD_CORES: Pipeline = pipeline(Program::Flood, Part::Core as u32, Nearer, true, Blend);
+const FLOOD_FRINGES: Pipeline = Pipeline { program: Program::Flood, ..FRINGES };
+
+/// The draws of each layer that is drawn from the items, in order.
+const LAYERS: [(Layer, &[(Pipeline, Role)]); 5] = [
+    (Layer::Posed, &[(SKIN, Role::Pose)]),
+    (Layer::Groups, &[(MASK, Role::Mask)]),
+    (Layer::Nearest, &[(ELECT_NEAREST, Role::Opaque), (ELECT_NEAREST, Role::Elected)]),
+    (Layer::Fullest, &[(ELECT_FRINGES, Role::Opaque), (ELECT_CORES, Role::Elected)]),
+    (Layer::Shapes, &[(SHAPES, Role::Shape)]),
+];
+
+/// Hidden lines go first, while only the host's surfaces are in the depth buffer. Fringes go over plain cores, but
+/// before elected ones: those count on them, and would shut them out by writing depth.
+const HOST_PASS: &[(Pipeline, Role)] = &[
+    (HIDDEN, Role::Elected),
+    (FLOOD_HIDDEN, Role::Shape),
+    (RIM, Role::Rim),
+    (SHELL, Role::Shell),
+    (WHOLE, Role::Direct),
+    (CORES, Role::Opaque),
+    (FLOOD_CORES, Role::Shape),
+    (SHELL_DEPTH, Role::TranslucentHull),
+    (FRINGES, Role::Opaque),
+    (FRINGES, Role::Elected),
+    (ELECTED_CORES, Role::Elected),
+    (SHELL_COLOR, Role::TranslucentHull),
+    (SEAMS, Role::Opaque),
+    (SEAMS, Role::Elected),
+    (FLOOD_FRINGES, Role::Shape),
+];
+
+pub(super) struct Schedule<'a> {
+    pub view: &'a View,
+    pub screen: &'a Screen,
+    pub surface: &'a Surface,
+    pub field: Field,
+    pub inked_px: Rect,
 }
 
-pub(super) struct MeshDraw {
-    pub role: MeshRole,
-    pub cull: Cull,
-    pub mesh: MeshId,
-    pub instance: Instance,
+impl Schedule<'_> {
+    pub fn fill(&self, plan: &mut FramePlan, frame: &Gathered) -> Result<(), PlanError> {
+        plan.uniforms = self.uniforms();
+        let batches = fill_table(plan, frame)?;
+        let has = |role| batches.iter().any(|(batch, _)| batch.role == role);
+        let masked = u32::from(has(Role::Mask)) * IS_MASKED;
+        let draws_of = |&(pipeline, role): &(Pipeline, Role), draws: &mut Vec<Draw>| {
+            for (batch, instances) in batches.iter().filter(|(batch, _)| batch.role == role) {
+                let program = match batch.source {
+                    Source::CutOut(..) => Program::CutOut,
+                    Source::HostVertices(_) => Program::Scatter,
+                    _ => pipeline.program,
+                };
+                let variant = pipeline.variant | batch.variant | masked;
+                let pipeline = Pipeline { program, cull: batch.cull, variant, ..pipeline };
+                draws.push(Draw { pipeline, source: batch.source, instances: instances.clone() });
+            }
+        };
+
+        let posed_px = UVec2::new(Table::WIDTH as u32, frame.posed_texels.div_ceil(Table::WIDTH as u32));
+        plan.uniforms.posed_size_px = posed_px.as_vec2();
+        let [field_px, shapes_px] = match has(Role::Shape) {
+            true => self.field.describe(self.screen, self.surface, &mut plan.uniforms),
+            false => [UVec2::ZERO; 2],
+        };
+        let inked_px = in_fragment_order(self.inked_px, self.screen, self.surface)
+            .map(|corner| corner.max(Vec2::ZERO).min(self.screen.size_px).as_uvec2());
+        let whole = |layer, size_px, draws| Pass { layer, size_px, region_px: [UVec2::ZERO, size_px], draws };
+        for (layer, steps) in LAYERS {
+            let mut draws = Vec::new();
+            steps.iter().for_each(|step| draws_of(step, &mut draws));
+            if !draws.is_empty() {
+                plan.passes.push(match layer {
+                    Layer::Posed => whole(layer, posed_px, draws),
+                    Layer::Shapes => whole(layer, shapes_px, draws),
+                    _ => Pass { layer, size_px: self.view.size_px, region_px: inked_px, draws },
+                });
+            }
+        }
+        // The one instance of a draw over the field says how far it jumps, or with 0 that it is in the host's pass.
+        let over_field = |pipeline, jump_px| Draw { pipeline, source: Source::Quads(0, 1), instances: jump_px..jump_px + 1 };
+        let first_jump_px = 2 * self.field.first_jump_px();
+        for step in (0..=first_jump_px.ilog2()).filter(|_| has(Role::Shape)) {
+            let jump_px = first_jump_px >> step;
+            let program = match (step, jump_px) {
+                (0, _) => Program::Seed,
+                (_, 1) => Program::Resolve,
+                _ => Program::Jump,
+            };
+            let layer = if step % 2 == 0 { Layer::Field } else { Layer::SpareField };
+            plan.passes.push(whole(layer, field_px, vec![over_field(off_screen(program, 0), jump_px)]));
+        }
+
+        let has_hidden_lines = frame.inks.iter().any(|ink| ink.hidden_color != 0);
+        for step @ &(pipeline, role) in HOST_PASS {
+            if (pipeline.depth_test == Farther && !has_hidden_lines) || (pipeline == SEAMS && self.surface.is_multisampled) {
+                continue;
+            }
+            if pipeline.program != Program::Flood {
+                draws_of(step, &mut plan.draws);
+            } else if has(role) {
+                plan.draws.push(over_field(pipeline, 0));
+            }
+        }
+        Ok(())
+    }
+
+    fn uniforms(&self) -> Uniforms {
+        let Self { view, screen, surface, .. } = self;
+        let [near_depth, far_depth] = surface.depth.near_and_far();
+        // Next to 1, an f32 has no finer steps than these.
+        let bits = if far_depth == 0.0 { surface.depth_bits } else { surface.depth_bits.min(23) };
+        let two_steps = f32::from_bits((128 - bits) << 23);
+        Uniforms {
+            clip_from_view: view.clip_from_view.as_mat4(),
+            depth_from_screen: screen.depth_from_screen.as_vec4(),
+            origin_px: view.origin_px.as_vec2(),
+            size_px: screen.size_px,
+            near_depth,
+            far_depth: far_depth + (near_depth - far_depth) * two_steps,
+            focal_px: screen.focal_px,
+            flags: (u32::from(screen.is_perspective) * FRAME_IS_PERSPECTIVE)
+                | (u32::from(surface.is_linear) * FRAME_IS_LINEAR)
+                | (u32::from(surface.is_top_down) * FRAME_IS_TOP_DOWN),
+            ..Uniforms::default()
+        }
+    }
 }
 
-pub(super) struct Batches<'a> {
-    pub strokes: &'a [Vec<Stroke>; StrokeBatch::COUNT],
-    pub inks: Vec<[u32; 4]>,
-    pub mesh_draws: Vec<MeshDraw>,
-    pub has_hidden_lines: bool,
-}
+/// Stores the strokes, inks, extras and placements. Returns each batch with its instances.
+fn fill_table(plan: &mut FramePlan, frame: &Gathered) -> Result<Vec<(Batch, Range<u32>)>, PlanError> {
+    let (table, uniforms) = (&mut plan.tables[0], &mut plan.uniforms);
+    table.clear();
+    plan.stroke_count = 0;
+    let mut batches: Vec<(Batch, Range<u32>)> = Vec::new();
+    for (strokes, role) in frame.strokes.iter().zip([Role::Direct, Role::Opaque, Role::Elected]) {
+        if !strokes.is_empty() {
+            table.extend(cast_slice(strokes));
+            let source = Source::Quads(plan.stroke_count, plan.stroke_count + strokes.len() as u32);
+            plan.stroke_count += strokes.len() as u32;
+            batches.push((Batch { role, variant: 0, cull: Cull::None, source, copy_count: 0 }, 0..1));
+        }
+    }
+    uniforms.first_ink = table.extend(cast_slice(&frame.inks));
+    uniforms.first_extra = table.extend(&frame.extras);
+    uniforms.first_placement = table.len();
 
-const fn pipeline(program: Program, depth_test: DepthTest, writes_depth: bool, output: Output) -> Pipeline {
-    Pipeline { program, depth_test, writes_depth, output, cull: Cull::None, is_masked: false }
-}
-
-const MASK: Pipeline = pipeline(Program::Group, Nearer, true, Replace);
-const ELECT_NEAREST: Pipeline = pipeline(Program::ElectNearest, Nearer, true, Replace);
-const ELECT_FRINGES: Pipeline = pipeline(Program::ElectFullest(StrokePart::Fringe), Nearer, true, Replace);
-const ELECT_CORES: Pipeline = pipeline(Program::ElectFullest(StrokePart::ElectedCore), Nearer, true, Replace);
-const RIM: Pipeline = pipeline(Program::Rim, NearerOrEqual, false, Blend);
-const SHELL: Pipeline = pipeline(Program::Shell, Nearer, true, Blend);
-const SHELL_DEPTH: Pipeline = pipeline(Program::Shell, Nearer, true, Nothing);
-const SHELL_COLOR: Pipeline = pipeline(Program::Shell, NearerOrEqual, false, Blend);
-const HIDDEN: Pipeline = pipeline(Program::Stroke(StrokePart::Hidden), Farther, false, Blend);
-const WHOLE: Pipeline = pipeline(Program::Stroke(StrokePart::Whole), Nearer, true, Coverage);
-const CORES: Pipeline = pipeline(Program::Stroke(StrokePart::Core), Nearer, true, Replace);
-const ELECTED_CORES: Pipeline = pipeline(Program::Stroke(StrokePart::ElectedCore), Nearer, true, Blend);
-const FRINGES: Pipeline = pipeline(Program::Stroke(StrokePart::Fringe), Nearer, false, Blend);
-const SEAMS: Pipeline = pipeline(Program::Stroke(StrokePart::Seam), Nearer, false, Blend);
-
-pub(super) fn fill(plan: &mut FramePlan, surface: &Surface, mut batches: Batches) {
-    let [direct, opaque, elected] = fill_data(plan, &batches);
-    let fringed = opaque.start..elected.end;
-
-    crate::sort::sort_by_key(&mut batches.mesh_draws, |draw| (draw.role, draw.cull, draw.mesh));
-    let is_masked = batches.mesh_draws.first().is_some_and(|draw| draw.role == MeshRole::Mask);
-    plan.instances.clear();
-    plan.instances.extend(batches.mesh_draws.iter().map(|draw| draw.instance));
-    let meshes = |pipeline: Pipeline, role: MeshRole| {
-        let kind = if role == MeshRole::Rim { GeometryKind::Shaded } else { GeometryKind::Welded };
-        let runs = batches.mesh_draws.chunk_by(|a, b| (a.role, a.cull, a.mesh) == (b.role, b.cull, b.mesh));
-        let mut end = 0;
-        runs.filter_map(move |run| {
-            end += run.len() as u32;
-            let source = Source::Mesh { mesh: run[0].mesh, kind, instances: end - run.len() as u32..end };
-            (run[0].role == role)
-                .then_some(Draw { pipeline: Pipeline { cull: run[0].cull, is_masked, ..pipeline }, source })
-        })
-    };
-    let strokes = |pipeline: Pipeline, range: &Range<u32>| {
-        (!range.is_empty())
-            .then(|| Draw { pipeline: Pipeline { is_masked, ..pipeline }, source: Source::Strokes(range.clone()) })
-    };
-
-    let layers: [(Layer, Vec<Draw>); 3] = [
-        (Layer::Groups, meshes(MASK, MeshRole::Mask).collect()),
-        (Layer::Nearest, Vec::from_iter(strokes(ELECT_NEAREST, &fringed))),
-        (Layer::Fullest, strokes(ELECT_FRINGES, &opaque).into_iter().chain(strokes(ELECT_CORES, &elected)).collect()),
-    ];
-    plan.layers.extend(layers.into_iter().filter(|(_, draws)| !draws.is_empty()));
-
-    // Hidden lines go first, while only the host's surfaces are in the depth buffer. Fringes go over plain
-    // cores, but before elected ones: those count on them, and would shut them out by writing depth.
-    plan.draws.extend(strokes(HIDDEN, &elected).filter(|_| batches.has_hidden_lines));
-    plan.draws.extend(meshes(RIM, MeshRole::Rim));
-    plan.draws.extend(meshes(SHELL, MeshRole::Shell));
-    plan.draws.extend(strokes(WHOLE, &direct));
-    plan.draws.extend(strokes(CORES, &opaque));
-    plan.draws.extend(meshes(SHELL_DEPTH, MeshRole::TranslucentHull));
-    plan.draws.extend(strokes(FRINGES, &fringed));
-    plan.draws.extend(strokes(ELECTED_CORES, &elected));
-    plan.draws.extend(meshes(SHELL_COLOR, MeshRole::TranslucentHull));
-    plan.draws.extend(strokes(SEAMS, &fringed).filter(|_| !surface.is_multisampled));
-}
-
-/// Stores the strokes, then the inks. Returns the strokes of each batch.
-fn fill_data(plan: &mut FramePlan, batches: &Batches) -> [Range<u32>; StrokeBatch::COUNT] {
-    plan.data.clear();
-    let ranges = batches.strokes.each_ref().map(|strokes| {
-        let start = (plan.data.len() / TEXELS_PER_STROKE) as u32;
-        plan.data.extend_from_slice(bytemuck::cast_slice(strokes));
-        start..start + strokes.len() as u32
-    });
-    plan.stroke_count = (plan.data.len() / TEXELS_PER_STROKE) as u32;
-    plan.uniforms.first_ink = plan.data.len() as u32;
-    plan.data.extend_from_slice(&batches.inks);
-    plan.data.resize(plan.data.len().next_multiple_of(FramePlan::DATA_WIDTH), [0; 4]);
-    ranges
+    let most_copies = frame.placed.iter().fold(1, |most, (batch, _)| batch.copy_count.max(most));
+    uniforms.copy_bits = most_copies.next_power_of_two().ilog2();
+    if (frame.placed.len() as u64) << uniforms.copy_bits > i32::MAX as u64 {
+        return Err(PlanError::TooManyInstances);
+    }
+    let placed = &frame.placed;
+    let order = crate::sort::sorted_indices(placed.len(), &|a, b| placed[a].0.cmp(&placed[b].0));
+    for (index, number) in order.into_iter().zip(0..) {
+        let (batch, placement) = &placed[index];
+        table.extend(cast_slice(std::slice::from_ref(placement)));
+        match batches.last_mut().filter(|_| number > 0) {
+            _ if batch.copy_count > 0 => {
+                let first = number << uniforms.copy_bits;
+                batches.push((*batch, first..first + batch.copy_count));
+            }
+            Some((last, instances)) if last == batch => instances.end += 1,
+            _ => batches.push((*batch, number..number + 1)),
+        }
+    }
+    Ok(batches)
 }

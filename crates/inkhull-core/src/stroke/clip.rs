@@ -2,9 +2,10 @@
 //!
 //! The cut at the sides lies far outside the viewport: it only keeps coordinates small enough for `f32`.
 
-use glam::{BVec3A, Mat4, Vec3A, Vec4};
+use glam::{Mat4, Vec3A, Vec4};
 
 use super::{MAX_WIDTH_PX, Pen, Point, Projection};
+use crate::bounds::Bounds;
 use crate::contour::ContourEdge;
 use crate::view::Screen;
 
@@ -20,18 +21,14 @@ fn side_planes(screen: &Screen, margin_px: f32) -> [Vec4; 4] {
 
 /// The planes that pass through a mesh's bounds; `None` if no part of its line can show.
 pub(super) fn planes_that_cut(
-    [low, high]: [Vec3A; 2],
+    bounds: Bounds,
     screen_from_local: &Mat4,
     screen: &Screen,
     pen: &Pen,
 ) -> Option<Vec<Vec4>> {
     let local_from_plane = screen_from_local.transpose();
-    let range_of = |plane: Vec4| {
-        let plane = local_from_plane * plane;
-        let rising: BVec3A = Vec3A::from_vec4(plane).cmpgt(Vec3A::ZERO);
-        [Vec3A::select(rising, low, high), Vec3A::select(rising, high, low)].map(|corner| plane.dot(corner.extend(1.0)))
-    };
-    let reach_px = if pen.is_in_world_units { MAX_WIDTH_PX } else { pen.width.min(MAX_WIDTH_PX) } + 1.0;
+    let range_of = |plane: Vec4| bounds.range_of(local_from_plane * plane);
+    let reach_px = pen.width_px(screen, f32::MAX) + 1.0;
     let is_outside = |plane| range_of(plane)[1] < 0.0;
     if side_planes(screen, reach_px).into_iter().chain(screen.depth_planes).any(is_outside) {
         return None;

@@ -7,19 +7,22 @@ mod chain;
 mod clip;
 mod pressure;
 mod ribbon;
+mod section;
 mod simplify;
 mod spurs;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat4, Mat4, Vec2, Vec3A, Vec4};
+use glam::{DMat4, DVec4, Mat4, Vec2, Vec3A, Vec4};
 
 use crate::contour::ContourEdge;
-use crate::view::Screen;
-use crate::{OutlineMesh, Topology};
+use crate::OutlineMesh;
+use crate::view::{Screen, Size};
 use pressure::Reach;
+pub(crate) use section::Cut;
+use section::Section;
 
 /// Lines in world units swell without bound near the camera; this stops them.
-const MAX_WIDTH_PX: f32 = 4096.0;
+pub(crate) const MAX_WIDTH_PX: f32 = 4096.0;
 /// Anything shorter has no direction to speak of.
 const MIN_LENGTH_PX: f32 = 2e-3;
 
@@ -52,8 +55,7 @@ impl Stroke {
 /// What one object's contour is drawn with.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pen {
-    pub width: f32,
-    pub is_in_world_units: bool,
+    pub width: Size,
     pub ink: u32,
     pub kind: PenKind,
 }
@@ -77,7 +79,7 @@ impl Pen {
     }
 
     fn width_px(&self, screen: &Screen, nearness: f32) -> f32 {
-        (self.width * if self.is_in_world_units { screen.px_per_unit(nearness) } else { 1.0 }).min(MAX_WIDTH_PX)
+        self.width.in_px(screen, nearness).min(MAX_WIDTH_PX)
     }
 }
 
@@ -102,7 +104,10 @@ struct Segment {
 
 /// One mesh as one camera sees it.
 struct Projection<'a> {
-    topology: &'a Topology,
+    mesh: &'a OutlineMesh,
+    section: &'a Section,
+    /// Whether it has no border, not even a cut.
+    is_closed: bool,
     screen: &'a Screen,
     screen_from_local: Mat4,
     pen: Pen,
@@ -110,7 +115,7 @@ struct Projection<'a> {
 
 impl Projection<'_> {
     fn homogeneous(&self, vertex: u32) -> Vec4 {
-        self.screen_from_local * self.topology.local(vertex).extend(1.0)
+        self.screen_from_local * self.section.position(&self.mesh.topology, vertex).extend(1.0)
     }
 }
 
@@ -118,45 +123,67 @@ impl Projection<'_> {
 #[derive(Debug, Default)]
 pub(crate) struct Stroker {
     edges: Vec<ContourEdge>,
+    section: Section,
     chainer: chain::Chainer,
     points: Vec<Point>,
     segments: Vec<Segment>,
 }
 
 impl Stroker {
-    /// Appends the strokes of one mesh. `view_from_local` starts from the topology's origin.
+    /// Appends the strokes of one mesh. `clip_planes` are in view space.
     pub fn stroke(
         &mut self,
         mesh: &mut OutlineMesh,
-        view_from_local: &DMat4,
+        view_from_mesh: &DMat4,
         screen: &Screen,
-        mut pen: Pen,
+        clip_planes: &[DVec4],
+        pens: &[Option<Pen>],
         strokes: &mut Vec<Stroke>,
     ) {
-        let screen_from_local = (screen.screen_from_view * *view_from_local).as_mat4();
-        let Some(planes) = clip::planes_that_cut(mesh.bounds, &screen_from_local, screen, &pen) else { return };
-        let eye = screen.eye_in(view_from_local);
-        match pen.kind {
-            PenKind::Contour | PenKind::ShellCorners => mesh.find_contour_from_origin(eye, &mut self.edges),
-            PenKind::Crease { angle_deg, with_contour } => {
-                mesh.find_creases(eye, angle_deg, with_contour, &mut self.edges);
-                pen.width /= 2.0;
+        let view_from_local = mesh.placed_by(view_from_mesh);
+        let screen_from_local = (screen.screen_from_view * view_from_local).as_mat4();
+        let clip_planes: Vec<Vec4> = clip_planes.iter().map(|&it| (view_from_local.transpose() * it).as_vec4()).collect();
+        let (bounds, is_closed) = (mesh.present_bounds(), mesh.topology.is_closed && clip_planes.is_empty());
+        let mut found = None;
+        for &pen in pens.iter().flatten() {
+            let Some(planes) = clip::planes_that_cut(bounds, &screen_from_local, screen, &pen) else { continue };
+            if found.replace(pen.kind) != Some(pen.kind) {
+                self.find_edges(mesh, pen.kind, screen.eye_in(&view_from_local), &clip_planes);
+                if screen.is_mirrored(&view_from_local) {
+                    self.edges.iter_mut().for_each(|edge| edge.ends.reverse());
+                }
             }
-        }
-        if screen.is_mirrored(view_from_local) {
-            self.edges.iter_mut().for_each(|edge| edge.ends.reverse());
-        }
-        let projection = Projection { topology: &mesh.topology, screen, screen_from_local, pen };
-        let (points, segments) = (&mut self.points, &mut self.segments);
-        self.chainer.for_each_chain(&self.edges, mesh.topology.vertex_count(), |chain| {
-            if !chain.iter().any(|edge| pen.draws(edge)) {
-                return;
-            }
-            clip::for_each_piece(chain, &projection, &planes, points, |piece| {
-                simplify::into_segments(piece, &projection, segments);
-                let is_closed = piece[0].at == piece[piece.len() - 1].at;
-                ribbon::lay(segments, is_closed, &projection, strokes);
+            let Self { edges, section, chainer, points, segments } = self;
+            let projection = Projection { mesh, section, is_closed, screen, screen_from_local, pen };
+            chainer.for_each_chain(edges, mesh.topology.vertex_count() + section.points.len(), |chain| {
+                if !chain.iter().any(|edge| pen.draws(edge)) {
+                    return;
+                }
+                clip::for_each_piece(chain, &projection, &planes, points, |piece| {
+                    simplify::into_segments(piece, &projection, segments);
+                    let is_closed = piece[0].at == piece[piece.len() - 1].at;
+                    ribbon::lay(segments, is_closed, &projection, strokes);
+                });
             });
-        });
+        }
+    }
+
+    fn find_edges(&mut self, mesh: &mut OutlineMesh, kind: PenKind, eye: Vec4, clip_planes: &[Vec4]) {
+        let Self { edges, section, .. } = self;
+        if let PenKind::Crease { angle_deg, with_contour } = kind {
+            let (topology, creases) = mesh.creases(angle_deg);
+            creases.find(topology, eye, with_contour, topology.is_closed && clip_planes.is_empty(), edges);
+        } else {
+            mesh.find_contour_from_origin(eye, edges);
+        }
+        section.points.clear();
+        for (number, &plane) in clip_planes.iter().enumerate() {
+            section.trim(&mesh.topology, plane, edges, 0);
+            if kind == PenKind::Contour {
+                let ((topology, cut), first) = (mesh.cut(plane), edges.len());
+                section.add_borders(topology, cut, eye, edges);
+                clip_planes[..number].iter().for_each(|&earlier| section.trim(topology, earlier, edges, first));
+            }
+        }
     }
 }

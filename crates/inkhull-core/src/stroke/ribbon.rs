@@ -56,7 +56,7 @@ impl Ribbon {
 
 /// Appends the strokes of one chain.
 pub(super) fn lay(segments: &mut Vec<Segment>, is_closed: bool, projection: &Projection, strokes: &mut Vec<Stroke>) {
-    let Projection { screen, pen, .. } = projection;
+    let Projection { mesh, screen, pen, .. } = projection;
     let Some(first) = segments.first() else { return };
     let width_px = pen.width_px(screen, first.ends[0].z).max(1.0);
     let is_freehand = pen.kind == PenKind::Contour;
@@ -80,10 +80,11 @@ pub(super) fn lay(segments: &mut Vec<Segment>, is_closed: bool, projection: &Pro
         let whole = segment.ends;
         let mut push = |ends, pressures, caps, ribbon| strokes.push(stroke(ends, pressures, caps, ribbon, projection));
         if !is_valley && pressure_at(0.0) == 1.0 && pressure_at(length) == 1.0 {
-            push(whole, [1.0; 2], caps, ribbon_of(segment, width_px, projection));
+            let scale = |vertex| if pen.kind == PenKind::ShellCorners { mesh.width_scale(vertex) } else { 1.0 };
+            push(whole, segment.edge.ends.map(scale), caps, ribbon_of(segment, width_px, projection));
             continue;
         }
-        let backing_push = if is_valley && projection.topology.is_closed { CLOSED_VALLEY_PUSH } else { BACKING_PUSH };
+        let backing_push = if is_valley && projection.is_closed { CLOSED_VALLEY_PUSH } else { BACKING_PUSH };
         push(whole, [1.0; 2], caps, Ribbon::behind(backing_push * width_px));
         if is_valley {
             continue;
@@ -180,7 +181,7 @@ fn face_tilts(segment: &Segment, projection: &Projection) -> [f32; 2] {
     let rise = (end.z - start.z) / segment.length_px;
     let [a, b] = segment.edge.wings.map(|wing| {
         // The direction in which the wing leaves the edge, which holds even for a wing behind the camera.
-        let wing = projection.homogeneous(wing.vertices(&projection.topology.faces)[2]);
+        let wing = projection.homogeneous(wing.vertices(&projection.mesh.topology.faces)[2]);
         let leaving = Vec3A::from_vec4(wing) - start * wing.w;
         let inward = segment.direction.perp_dot(leaving.xy());
         // A crease's face may lie on either side; a contour's only seems to, through rounding.

@@ -32,6 +32,8 @@ pub struct Style {
     pub rim_threshold: f32,
     /// The colour of the outer line where something else covers it; `None` leaves it undrawn.
     pub hidden_color: Option<Color>,
+    /// How far beyond `width` the outer line takes to fade out.
+    pub glow: Width,
 }
 
 impl Default for Style {
@@ -52,6 +54,7 @@ impl Style {
         crease_angle_deg: 40.0,
         rim_threshold: 0.3,
         hidden_color: None,
+        glow: Width::Pixels(0.0),
     };
 
     /// A technical drawing: a bold outer line, with thin inner lines and creases.
@@ -82,6 +85,7 @@ impl Style {
         "crease-angle",
         "rim-threshold",
         "hidden-color",
+        "glow",
     ];
 
     /// The same style with its widths in physical pixels, but for those in world units.
@@ -91,6 +95,7 @@ impl Style {
             width: in_px(self.width),
             inner_width: self.inner_width.map(in_px),
             crease_width: self.crease_width.map(in_px),
+            glow: in_px(self.glow),
             ..*self
         }
     }
@@ -113,6 +118,7 @@ impl Style {
             }
             "method" => self.method = text.parse().map_err(error)?,
             "width" => self.width = text.parse().map_err(error)?,
+            "glow" => self.glow = text.parse().map_err(error)?,
             "color" => {
                 let color = text.parse().map_err(error)?;
                 // A line that is seen through things in its own colour stays so.
@@ -157,11 +163,13 @@ pub struct StyleError {
 /// A technique for drawing outlines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Method {
-    /// The best technique for the surface.
+    /// [`Method::Contour`] for solid surfaces, and [`Method::Flood`] for cut-outs.
     #[default]
     Auto,
     /// Strokes along the edges that are on the contour in this frame: the exact outline.
     Contour,
+    /// A distance field of the drawn pixels: an outer line that follows cut-outs.
+    Flood,
     /// The back faces of a shell pushed out along the normals, depth-tested.
     Hull,
     /// The same shell behind everything: a line round the outside only.
@@ -177,6 +185,7 @@ impl Method {
     pub const ALL: &[(Self, &str)] = &[
         (Self::Auto, "auto"),
         (Self::Contour, "contour"),
+        (Self::Flood, "flood"),
         (Self::Hull, "hull"),
         (Self::Halo, "halo"),
         (Self::Rim, "rim"),
@@ -189,7 +198,7 @@ impl FromStr for Method {
 
     fn from_str(text: &str) -> Result<Self, Expected> {
         let found = Self::ALL.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
-        found.map(|&(method, _)| method).ok_or(Expected("auto, contour, hull, halo, rim or none"))
+        found.map(|&(method, _)| method).ok_or(Expected("auto, contour, flood, hull, halo, rim or none"))
     }
 }
 

@@ -37,7 +37,7 @@ pub struct Topology {
 pub(crate) struct Corner(u32);
 
 impl Corner {
-    fn new(face: usize, slot: usize) -> Self {
+    pub(crate) fn new(face: usize, slot: usize) -> Self {
         Self((face << 2 | slot) as u32)
     }
 
@@ -149,6 +149,24 @@ impl Topology {
         let [a, b, c] = self.faces[face];
         let point = self.local(a);
         (point, (self.local(b) - point).cross(self.local(c) - point))
+    }
+
+    pub(crate) fn unit_normals(&self) -> Vec<Vec3A> {
+        (0..self.faces.len()).map(|face| self.plane(face).1.normalize_or_zero()).collect()
+    }
+
+    /// Visits each two neighbouring faces with the ends of their edge. A border has its one face twice.
+    pub(crate) fn for_each_edge(&self, visit: &mut dyn FnMut([u32; 2], [Wing; 2])) {
+        for &[a, b] in &self.pairs {
+            let [from, to, _] = a.vertices(&self.faces);
+            visit([from, to], [Wing { corner: a, forward: true }, Wing { corner: b, forward: false }]);
+        }
+        for edge in &self.odd_edges {
+            let wings = &self.wings[edge.wings.clone()];
+            for at in 1..wings.len().max(2) {
+                visit(edge.ends, [wings[at - 1], wings[at.min(wings.len() - 1)]]);
+            }
+        }
     }
 
     /// Takes new places for the vertices that the topology was made from.

@@ -47,7 +47,7 @@ impl Pairing {
         for end in cursors {
             bucket.clear();
             bucket.extend(corners[std::mem::replace(&mut start, end as usize)..end as usize].iter().map(entry));
-            bucket.sort_unstable();
+            crate::sort::sort_words(&mut bucket);
             for edge in bucket.chunk_by(|a, b| a >> 33 == b >> 33) {
                 match *edge {
                     [a, b] if a >> 32 != b >> 32 => pairing.agreeing.push([corner(a), corner(b)]),

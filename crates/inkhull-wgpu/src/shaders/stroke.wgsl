@@ -3,17 +3,6 @@
 // Positions are in screen space: pixels from the viewport's bottom left, and nearness. Distances come from the
 // fragment's own position and not from varyings, which the rasteriser's snapping would bend.
 
-const WHOLE = 0u;
-const CORE = 1u;
-const ELECTED_CORE = 2u;
-const FRINGE = 3u;
-const SEAM = 4u;
-const HIDDEN = 5u;
-override PART: u32 = FRINGE;
-override IS_ELECTION: bool = false;
-// Whether the frame has a mask. Without one, its lookups are left out of the shader.
-override IS_MASKED: bool = true;
-
 const PAD_PX = 0.75;
 // Covers the gap between a merged stroke and the edges that it stands for.
 const OVERLAP_PX = 0.1;
@@ -21,8 +10,18 @@ const CORE_FROM = 0.999;
 // Cores start a little early, so that rounding cannot leave a pixel to neither core nor fringe.
 const CORE_OVERLAP = 0.999;
 
-@group(0) @binding(3) var nearest: texture_2d<u32>;
-@group(0) @binding(4) var fullest: texture_2d<u32>;
+// Half a capsule, on the right of the way from its start to its end.
+struct Stroke {
+    ends_px: vec4f,
+    // Nearness at each end, its slope outward, and the seam's lift.
+    ribbon: vec4f,
+    widths_px: vec2f,
+    // How much of each end's quarter circle is needed.
+    caps: vec2f,
+    ink: u32,
+    // Tells it from the strokes near it, in an election.
+    number: u32,
+}
 
 struct StrokeFragment {
     @builtin(position) position: vec4f,
@@ -37,19 +36,24 @@ struct StrokeFragment {
 
 @vertex
 fn stroke_vertex(@builtin(vertex_index) vertex: u32) -> StrokeFragment {
-    let stroke = vertex / 4u;
-    let ends_px = bitcast<vec4f>(data_texel(stroke * 3u));
-    // Nearness at each end, its slope outward, and the seam's lift.
-    let ribbon = bitcast<vec4f>(data_texel(stroke * 3u + 1u));
-    let pen = data_texel(stroke * 3u + 2u);
-    let widths_px = bitcast<vec2f>(pen.xy);
-    let ink = ink_texel(pen.w);
+    let first = vertex / 4u * 3u;
+    let pen = data_texel(first + 2u);
+    let caps = vec2f(vec2u(pen.z & 0xffffu, pen.z >> 16u)) / 65535.0;
+    let ends_px = bitcast<vec4f>(data_texel(first));
+    let ribbon = bitcast<vec4f>(data_texel(first + 1u));
+    return stroke_corner(Stroke(ends_px, ribbon, bitcast<vec2f>(pen.xy), caps, pen.w, vertex / 4u), vertex);
+}
 
+fn stroke_corner(stroke: Stroke, vertex: u32) -> StrokeFragment {
+    let ends_px = stroke.ends_px;
+    let ribbon = stroke.ribbon;
+    let widths_px = stroke.widths_px;
+    let ink = ink_texel(stroke.ink);
     let length_px = distance(ends_px.xy, ends_px.zw);
     let direction = (ends_px.zw - ends_px.xy) / length_px;
     let is_end = (vertex & 2u) != 0u;
     let is_outer = (vertex & 1u) != 0u;
-    let caps_px = vec2f(vec2u(pen.z & 0xffffu, pen.z >> 16u)) / 65535.0 * (widths_px + 0.5);
+    let caps_px = stroke.caps * (widths_px + 0.5);
     // A stroke may win a pixel only if its quad will cover all of it, so it stands for election without its pad.
     let pad_px = select(PAD_PX, OVERLAP_PX, IS_ELECTION);
     let along_px = select(-caps_px.x - pad_px, length_px + caps_px.y + pad_px, is_end);
@@ -66,29 +70,18 @@ fn stroke_vertex(@builtin(vertex_index) vertex: u32) -> StrokeFragment {
     let nearness = ribbon.x + (ribbon.y - ribbon.x) * share + lift;
     let corner_px = ends_px.xy + direction * along_px + vec2f(direction.y, -direction.x) * outward_px;
 
-    // A ribbon that leans past the near or the far plane must not be cut off by it.
-    let depth = clamp(
-        dot(frame.depth_from_screen, vec4f(corner_px, nearness, 1.0)),
-        min(frame.near_depth, frame.far_depth),
-        max(frame.near_depth, frame.far_depth),
+    return StrokeFragment(
+        vec4f(corner_px / frame.size_px * 2.0 - 1.0, ink_depth(corner_px, nearness, ink.w), 1.0),
+        vec4f(ends_px.xy, direction),
+        vec3f(length_px, widths_px.x, widths_px.y - widths_px.x),
+        unpack_color(select(ink.x, ink.y, PART == HIDDEN)),
+        vec3u(stroke.number % 0xffffffu + 1u, ink.zw),
     );
-    var out: StrokeFragment;
-    out.position = vec4f(
-        corner_px / frame.size_px * 2.0 - 1.0,
-        select(depth, frame.far_depth, (ink.w & INK_LIES_BEHIND_ALL) != 0u),
-        1.0,
-    );
-    out.axis = vec4f(ends_px.xy, direction);
-    out.size_px = vec3f(length_px, widths_px.x, widths_px.y - widths_px.x);
-    out.color = unpack_color(select(ink.x, ink.y, PART == HIDDEN));
-    out.ids = vec3u(stroke + 1u, ink.zw);
-    return out;
 }
 
 // The share of a pixel that the stroke covers. `pixel` is a fragment position within the viewport.
 fn stroke_coverage(stroke: StrokeFragment, pixel: vec2f) -> f32 {
-    let y_px = select(pixel.y, frame.size_px.y - pixel.y, (frame.flags & FRAME_IS_TOP_DOWN) != 0u);
-    let offset_px = vec2f(pixel.x, y_px) - stroke.axis.xy;
+    let offset_px = upright(pixel) - stroke.axis.xy;
     let along_px = dot(offset_px, stroke.axis.zw);
     let outward_px = dot(offset_px, vec2f(stroke.axis.w, -stroke.axis.z));
     let nearest_px = clamp(along_px, 0.0, stroke.size_px.x);
@@ -116,7 +109,7 @@ fn elected_coverage(stroke: StrokeFragment, texel: vec2i, coverage: f32) -> f32 
     let full = textureLoad(fullest, texel, 0).r;
     let is_near_a_core = (near & 255u) == 255u;
     if PART == HIDDEN {
-        let is_shown = full >> 8u == stroke.ids.x && textureLoad(groups, texel, 0).r != stroke.ids.y;
+        let is_shown = full >> 8u == stroke.ids.x && stroke.color.a > 0.0 && textureLoad(groups, texel, 0).r != stroke.ids.y;
         return select(0.0, coverage, is_shown);
     }
     if PART == FRINGE && near >> 8u == stroke.ids.x && !is_near_a_core {

@@ -4,9 +4,10 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use inkhull_wgpu::glam::dcamera::rh::{proj::directx, view};
 use inkhull_wgpu::glam::{DMat4, DVec3, UVec2, Vec4, dvec3};
-use inkhull_wgpu::{Item, MeshData, OutlineMesh, OutlinePass, Style, Target, View};
+use inkhull_wgpu::{OutlinePass, Style, Target, View};
 use wgpu::util::DeviceExt;
 
+use crate::given::Given;
 use crate::shapes::Shape;
 
 pub const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -38,6 +39,8 @@ pub struct Object {
     pub style: Style,
     pub group: u32,
     pub is_one_sided: bool,
+    /// How the pass is told of it, where that is not simply as `shape`.
+    pub given: Given,
 }
 
 impl Object {
@@ -55,6 +58,7 @@ impl Object {
             style,
             group: 0,
             is_one_sided: false,
+            given: Given::default(),
         }
     }
 
@@ -75,6 +79,10 @@ pub struct Host {
     pub sample_count: u32,
     /// Premultiplied. The target is called opaque when this is.
     pub background: wgpu::Color,
+    /// Whether the GPU tests every edge.
+    pub is_crowd: bool,
+    /// Where the viewport starts in a target that is that much larger.
+    pub origin_px: UVec2,
 }
 
 pub const HOST: Host = Host {
@@ -86,6 +94,8 @@ pub const HOST: Host = Host {
     is_depth_reversed: true,
     sample_count: 4,
     background: wgpu::Color::TRANSPARENT,
+    is_crowd: false,
+    origin_px: UVec2::ZERO,
 };
 pub const FRONT: Host = Host { eye: dvec3(0.0, 0.0, 7.0), ..HOST };
 
@@ -94,6 +104,11 @@ impl Host {
     pub fn each_way(self) -> [Self; 3] {
         let plain = Self { is_depth_reversed: false, ..self };
         [self, Self { sample_count: 1, ..plain }, Self { background: wgpu::Color::BLACK, ..plain }]
+    }
+
+    /// Each way, with the edges tested on the CPU and then on the GPU.
+    pub fn each_way_and_search(self) -> impl Iterator<Item = Self> {
+        self.each_way().into_iter().chain(Self { is_crowd: true, ..self }.each_way())
     }
 
     pub fn is_direct(&self) -> bool {
@@ -119,12 +134,10 @@ impl Host {
             directx::perspective(2.0 * 0.3_f64.atan(), aspect, near, far)
         };
         let view = View::new(view::look_at_mat4(self.eye, self.target, DVec3::Y), clip_from_view, self.size_px);
-        View { pixel_ratio: self.pixel_ratio, ..view }
+        View { pixel_ratio: self.pixel_ratio, origin_px: self.origin_px, ..view }
     }
 
-    pub fn draw(&self, objects: &[Object]) -> Image {
-        let gpu = gpu();
-        let (device, queue) = &*gpu;
+    pub fn pass(&self, device: &wgpu::Device) -> OutlinePass {
         let Self { sample_count, is_depth_reversed, .. } = *self;
         let target = Target {
             sample_count,
@@ -133,19 +146,16 @@ impl Host {
             ..Target::new(COLOR_FORMAT, DEPTH_FORMAT)
         };
         let mut outlines = OutlinePass::new(device, &target).unwrap();
-        let mut items = Vec::new();
-        for object in objects {
-            let one_sided = object.is_one_sided.then_some(0..object.shape.triangles.len() as u32);
-            let mesh = outlines.add_mesh(
-                OutlineMesh::new(&MeshData { one_sided: one_sided.as_slice(), ..object.shape.data() }).unwrap(),
-            );
-            items.push(Item {
-                mesh,
-                world_from_mesh: object.world_from_mesh,
-                style: &object.style,
-                group: object.group,
-            });
-        }
+        outlines.set_cpu_budget_ms(if self.is_crowd { 0.0 } else { f32::INFINITY });
+        outlines
+    }
+
+    pub fn draw(&self, objects: &[Object]) -> Image {
+        let gpu = gpu();
+        let (device, queue) = &*gpu;
+        let Self { sample_count, is_depth_reversed, .. } = *self;
+        let mut outlines = self.pass(device);
+        let items: Vec<_> = objects.iter().map(|object| object.item(&gpu, &mut outlines)).collect();
         let mut encoder = device.create_command_encoder(&Default::default());
         outlines.prepare(device, queue, &mut encoder, &self.view(), &items).unwrap();
 
@@ -168,6 +178,8 @@ impl Host {
             }),
             ..Default::default()
         });
+        let (origin_px, size_px) = (self.origin_px.as_vec2(), self.size_px.as_vec2());
+        pass.set_viewport(origin_px.x, origin_px.y, size_px.x, size_px.y, 0.0, 1.0);
         let (opaque, translucent): (Vec<_>, Vec<_>) = objects.iter().partition(|object| object.color.w == 1.0);
         opaque.into_iter().for_each(|object| self.draw_surface(device, &mut pass, object));
         outlines.render(&mut pass);
@@ -182,9 +194,10 @@ impl Host {
         } else {
             wgpu::TextureUsages::empty()
         };
+        let [width, height] = (self.origin_px + self.size_px).into();
         let texture = device.create_texture(&wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d { width: self.size_px.x, height: self.size_px.y, depth_or_array_layers: 1 },
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count,
             dimension: wgpu::TextureDimension::D2,
@@ -262,9 +275,12 @@ impl Host {
         let layout =
             wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(self.size_px.x * 4), rows_per_image: None };
         encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
+            wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x: self.origin_px.x, y: self.origin_px.y, z: 0 },
+                ..texture.as_image_copy()
+            },
             wgpu::TexelCopyBufferInfo { buffer, layout },
-            texture.size(),
+            wgpu::Extent3d { width: self.size_px.x, height: self.size_px.y, depth_or_array_layers: 1 },
         );
         queue.submit([encoder.finish()]);
         buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
@@ -286,6 +302,18 @@ pub struct Image {
 impl Image {
     pub fn row(&self, y: usize) -> &[Vec4] {
         &self.pixels[y * self.width_px..][..self.width_px]
+    }
+
+    /// Writes it for a person to look at, under the running test's name.
+    pub fn saved(&self) -> String {
+        let test = std::thread::current().name().unwrap_or("picture").replace(':', "-");
+        let path = format!("{}/{test}.png", env!("CARGO_TARGET_TMPDIR"));
+        let (width, height) = (self.width_px as u32, (self.pixels.len() / self.width_px) as u32);
+        let mut encoder = png::Encoder::new(std::fs::File::create(&path).unwrap(), width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        let bytes = self.pixels.iter().flat_map(|pixel| (pixel.truncate() * 255.0).as_u8vec3().to_array());
+        encoder.write_header().unwrap().write_image_data(&bytes.collect::<Vec<_>>()).unwrap();
+        path
     }
 
     pub fn column(&self, x: usize) -> Vec<Vec4> {

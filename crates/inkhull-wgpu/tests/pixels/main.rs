@@ -2,12 +2,18 @@
 //!
 //! Surfaces are blue and ink is red unless a test says otherwise, so each channel measures one of them.
 
+mod clipping;
 mod compositing;
+mod costs;
 mod creases;
+mod crowds;
 mod errors;
+mod flood;
+mod given;
 mod host;
 mod methods;
 mod oracle;
+mod poses;
 #[path = "../../../inkhull-core/tests/shapes/mod.rs"]
 mod shapes;
 mod width;

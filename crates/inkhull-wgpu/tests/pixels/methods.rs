@@ -2,6 +2,7 @@
 
 use inkhull_wgpu::glam::{DMat4, dvec3};
 
+use crate::given::Given;
 use crate::host::{FRONT, HOST, Host, Object, ink};
 use crate::oracle::{Distances, assert_exact};
 use crate::shapes::{cube, quad, sphere};
@@ -68,4 +69,16 @@ fn no_method_and_no_width_draw_nothing() {
         assert_eq!(ink(&HOST.draw(&[Object::new(sphere(24), fields)]).pixels), 0.0, "{fields}");
     }
     assert_exact(&HOST, &[Object::new(sphere(24), "method=contour")], 4.0);
+}
+
+#[test]
+fn a_shell_is_as_wide_as_its_vertices_say() {
+    let host = Host { is_orthographic: true, ..FRONT };
+    for shape in [sphere(64), cube()] {
+        let width_scales = shape.positions.iter().map(|position| if position.x < 0.0 { 0.25 } else { 2.0 }).collect();
+        let given = Given { width_scales, ..Given::default() };
+        let image = host.draw(&[Object { given, ..Object::new(shape, "method=hull width=8") }]);
+        let [left_px, right_px] = [&image.row(128)[..128], &image.row(128)[128..]].map(ink);
+        assert!((left_px - 2.0).abs() < 0.3 && (right_px - 16.0).abs() < 0.3, "{left_px} and {right_px} px");
+    }
 }

@@ -70,7 +70,7 @@ impl Subject {
 
     /// Where the camera starts, and the point that it circles.
     pub fn home(&self, shot: &Shot, look: &Look, size_css_px: DVec2) -> Option<(Camera, DVec3)> {
-        let camera = shot.camera(&self.scene, &self.placements, size_css_px, look.reach())?;
+        let camera = shot.camera(&self.scene, &self.placements, size_css_px, look.reach(size_css_px.y))?;
         Some((camera, if matches!(shot.framing, Framing::Fixed { .. }) { camera.target } else { self.centre }))
     }
 }

@@ -30,15 +30,7 @@ impl Materials {
         let plain = Material::default();
         let material = index.map_or(&plain, |index| &scene.materials[index]);
         let uniforms = gpu.buffer("inkhull material", &uniforms_of(material), wgpu::BufferUsages::UNIFORM)?;
-        let white = Image { width_px: 1, height_px: 1, rgba: vec![u8::MAX; 4] };
-        let textures = [material.base_texture, material.emission_texture].map(|texture| {
-            let image = texture.map(|texture| texture.image);
-            let view = self
-                .images
-                .entry(image)
-                .or_insert_with(|| upload(gpu, image.map_or(&white, |index| &scene.images[index])));
-            (view.clone(), sampler(&gpu.device, texture))
-        });
+        let textures = [material.base_texture, material.emission_texture].map(|it| self.texture(gpu, scene, it));
         let resources = textures.iter().flat_map(|(view, sampler)| {
             [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
         });
@@ -52,6 +44,13 @@ impl Materials {
         });
         self.groups.insert(index, group.clone());
         Ok(group)
+    }
+
+    pub fn texture(&mut self, gpu: &Gpu, scene: &Scene, texture: Option<Texture>) -> (wgpu::TextureView, wgpu::Sampler) {
+        let white = Image { width_px: 1, height_px: 1, rgba: vec![u8::MAX; 4] };
+        let image = texture.map(|texture| texture.image);
+        let make = || upload(gpu, image.map_or(&white, |index| &scene.images[index]));
+        (self.images.entry(image).or_insert_with(make).clone(), sampler(&gpu.device, texture))
     }
 }
 

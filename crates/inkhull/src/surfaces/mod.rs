@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use glam::{DMat4, Mat4};
 use inkhull_core::sort;
-use inkhull_scene::{AlphaMode, Material};
+use inkhull_scene::{AlphaMode, Material, Scene, Texture};
 use inkhull_wgpu::{Target, View};
 
 use crate::model::Shape;
@@ -132,6 +132,11 @@ impl Surfaces {
         }
         sort::sort_by(&mut self.translucent, |a, b| a.view_z.total_cmp(&b.view_z));
         Ok(())
+    }
+
+    /// A texture as surfaces sample it.
+    pub fn texture(&mut self, gpu: &Gpu, scene: &Scene, texture: Texture) -> (wgpu::TextureView, wgpu::Sampler) {
+        self.materials.texture(gpu, scene, Some(texture))
     }
 
     pub fn render_opaque(&self, pass: &mut wgpu::RenderPass<'_>) {

@@ -98,7 +98,13 @@ fn shade(surface: Fragment, @builtin(front_facing) is_front: bool) -> @location(
         color *= surface.color;
     }
     if HAS_BASE_TEXTURE {
-        color *= textureSample(base_texture, base_sampler, vec2f(dot(material.base_u, uv), dot(material.base_v, uv)));
+        // A cut-out's shape comes from as fine a level as its outline's does, or the two would disagree.
+        let at = vec2f(dot(material.base_u, uv), dot(material.base_v, uv));
+        var texel = textureSample(base_texture, base_sampler, at);
+        if IS_CUT_OUT {
+            texel.a = textureSampleBias(base_texture, base_sampler, at, -1.8).a;
+        }
+        color *= texel;
     }
     var emission = material.emission;
     if HAS_EMISSION_TEXTURE {
