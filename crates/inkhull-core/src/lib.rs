@@ -25,6 +25,6 @@ pub use mesh_data::{MAX_TRIANGLES, MeshData, MeshError, Skin};
 pub use plan::{CutOutId, FramePlan, Instances, Item, MeshId, PlanError, Planner};
 pub use pose::{Skinning, add_morph, key_by_morph, key_by_skin};
 pub use style::{Color, Expected, Lines, Method, Style, StyleError, Width, parse_number};
-pub use topology::Topology;
+pub use topology::{Across, Topology};
 pub use view::{DepthRange, View};
 pub use weld::Weld;

@@ -173,15 +173,26 @@ impl Camera {
     }
 }
 
+type BoundsIn<'a> = &'a dyn Fn(DMat4) -> Option<Bounds>;
+
 impl Shot {
     /// The camera for a picture of `size_px` with a line of this width; `None` if `placements` have no finite vertex.
     pub fn camera(&self, scene: &Scene, placements: &[Placement], size_px: DVec2, line: Width) -> Option<Camera> {
-        let up = self.up.unwrap_or(scene.up);
+        self.camera_round(scene.up, size_px, line, &|space_from_world| {
+            let mut moved = placements.to_vec();
+            moved.iter_mut().for_each(|it| it.world_from_mesh = space_from_world * it.world_from_mesh);
+            scene.bounds(&moved)
+        })
+    }
+
+    /// As [`Shot::camera`], for anything that can give its bounds after a transform: many poses at once, say.
+    pub fn camera_round(&self, up: UpAxis, size_px: DVec2, line: Width, bounds_in: BoundsIn) -> Option<Camera> {
+        let up = self.up.unwrap_or(up);
         let aimed =
             |eye, target| Camera { eye, target, up, fov_deg: self.fov_deg, is_orthographic: self.is_orthographic };
         match self.framing {
             Framing::Fixed { eye, target } => {
-                Some(aimed(eye, target.or_else(|| Some(scene.bounds(placements)?.center()))?))
+                Some(aimed(eye, target.or_else(|| Some(bounds_in(DMat4::IDENTITY)?.center()))?))
             }
             Framing::Fit { direction, padding_percent } => {
                 let (line_px, line_units) = match line.to_px(1.0, size_px.y as f32) {
@@ -190,7 +201,7 @@ impl Shot {
                 };
                 let border_px = padding_percent / 100.0 * size_px.min_element() + line_px;
                 let room = (size_px - 2.0 * border_px).max(size_px / 10.0) / size_px.y;
-                fit(aimed(direction.to_eye(up), DVec3::ZERO), room, line_units, scene, placements)
+                fit(aimed(direction.to_eye(up), DVec3::ZERO), room, line_units, bounds_in)
             }
         }
     }
@@ -200,16 +211,14 @@ impl Shot {
 ///
 /// Each side of the frustum is pushed in until it touches the model. How far it can go is a bound of the model along
 /// that side's normal, so the fit is exact and takes no search.
-fn fit(mut camera: Camera, room: DVec2, line_units: f64, scene: &Scene, placements: &[Placement]) -> Option<Camera> {
+fn fit(mut camera: Camera, room: DVec2, line_units: f64, bounds_in: BoundsIn) -> Option<Camera> {
     let world_from_aligned = DMat3::from_mat4(camera.view_from_world()).transpose();
     let tan_half_fov = (camera.fov_deg.to_radians() / 2.0).tan();
     let spread = if camera.is_orthographic { DVec2::ZERO } else { room * tan_half_fov };
     let touch = |axis: usize| {
         let (across, back) = (world_from_aligned.col(axis), world_from_aligned.z_axis);
         let sides = DMat3::from_cols(across + back * spread[axis], across - back * spread[axis], back).transpose();
-        let mut leaning = placements.to_vec();
-        leaning.iter_mut().for_each(|it| it.world_from_mesh = DMat4::from_mat3(sides) * it.world_from_mesh);
-        let bounds = scene.bounds(&leaning)?;
+        let bounds = bounds_in(DMat4::from_mat3(sides))?;
         let line = line_units * spread[axis].hypot(1.0);
         Some((bounds.min.y - line, bounds.max.x + line, bounds))
     };

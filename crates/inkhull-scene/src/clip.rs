@@ -13,6 +13,15 @@ pub struct Clip {
     pub(crate) tracks: Vec<Track>,
 }
 
+impl Clip {
+    /// The time of the first key.
+    pub fn start_s(&self) -> f64 {
+        let curves = self.tracks.iter().flat_map(|it| [&it.translation, &it.rotation, &it.scale, &it.morph_weights]);
+        let firsts = curves.flatten().filter_map(|curve| curve.times_s.first());
+        firsts.fold(self.duration_s, |start_s, &time_s| start_s.min(time_s.into())).max(0.0)
+    }
+}
+
 /// What a clip does to one node.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Track {

@@ -23,12 +23,43 @@ pub struct LoadOptions {
 /// # Errors
 /// See [`LoadErrorKind`]. A texture or material library that cannot be read is only one of [`Scene::warnings`].
 pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene, LoadError> {
-    let path = path.as_ref();
-    let name = path.to_string_lossy();
-    let bytes = read_model(path).map_err(|fault| fault.in_file(&name))?;
-    let folder = Folder::round(path, options).map_err(|fault| fault.in_file(&name))?;
-    let scene = load_bytes(&name, &bytes, &folder)?;
-    Ok(Scene { files: [vec![path.to_owned()], folder.files_read.into_inner()].concat(), ..scene })
+    let file = ModelFile::open(path, options)?;
+    let scene = load_bytes(&file.name, &file.bytes, file.side_files())?;
+    Ok(Scene { files: file.files_read(), ..scene })
+}
+
+/// A model on disk, as [`load_bytes`] takes it.
+pub struct ModelFile {
+    /// Its path, for messages.
+    pub name: String,
+    /// Its content.
+    pub bytes: Vec<u8>,
+    path: PathBuf,
+    folder: Folder,
+}
+
+impl ModelFile {
+    /// Reads the model's own file.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is over the limit.
+    pub fn open(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
+        let path = path.as_ref().to_owned();
+        let name = path.to_string_lossy().into_owned();
+        let bytes = read_model(&path).map_err(|fault| fault.in_file(&name))?;
+        let folder = Folder::round(&path, options).map_err(|fault| fault.in_file(&name))?;
+        Ok(Self { name, bytes, path, folder })
+    }
+
+    /// The files round it, by the rule of [`load`].
+    pub fn side_files(&self) -> &dyn SideFiles {
+        &self.folder
+    }
+
+    /// Its own path, and those of the side files that have been read so far.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        [std::slice::from_ref(&self.path), &self.folder.files_read.borrow()].concat()
+    }
 }
 
 fn read_model(path: &Path) -> Result<Vec<u8>> {

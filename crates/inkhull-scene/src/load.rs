@@ -18,6 +18,16 @@ pub const EXTENSIONS: [&str; 7] = ["glb", "gltf", "vrm", "obj", "stl", "ply", "3
 /// # Errors
 /// See [`LoadErrorKind`]. A texture or material library that cannot be read is only one of [`Scene::warnings`].
 pub fn load_bytes(name: &str, bytes: &[u8], side_files: &dyn SideFiles) -> Result<Scene, LoadError> {
+    let (scene, warnings) = with_context(name, side_files, |extension, context| read(extension, bytes, context))?;
+    Ok(Scene { warnings, ..scene })
+}
+
+/// What `read` makes of the file's lower-case extension and a fresh context, and its warnings.
+pub(crate) fn with_context<T>(
+    name: &str,
+    side_files: &dyn SideFiles,
+    read: impl FnOnce(&str, &mut Context) -> Result<T>,
+) -> Result<(T, Vec<String>), LoadError> {
     let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
     let (stem, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
     let mut context = Context {
@@ -28,8 +38,8 @@ pub fn load_bytes(name: &str, bytes: &[u8], side_files: &dyn SideFiles) -> Resul
         pending: BTreeSet::new(),
         warnings: Vec::new(),
     };
-    match read(&extension.to_ascii_lowercase(), bytes, &mut context) {
-        Ok(scene) => Ok(Scene { warnings: context.warnings, ..scene }),
+    match read(&extension.to_ascii_lowercase(), &mut context) {
+        Ok(made) => Ok((made, context.warnings)),
         Err(fault) => {
             let mut error = fault.in_file(name);
             if error.kind() == LoadErrorKind::Pending {

@@ -205,7 +205,7 @@ impl Scene {
         if self.nodes.iter().any(|node| self.name_of(node) == name) || parts.any(|part| part.name == name) {
             return Ok(());
         }
-        Err(PoseError::UnknownNode { name: name.to_owned(), known: self.drawn_names() })
+        Err(PoseError::UnknownNode { name: name.to_owned(), known: self.node_names() })
     }
 
     /// A node's name. One without answers to its mesh's.

@@ -25,6 +25,14 @@ pub(crate) fn cosine_between([a, b]: [Wing; 2], normals: &[Vec3A]) -> f32 {
     if a.forward == b.forward { -cosine } else { cosine }
 }
 
+impl Topology {
+    /// The edges whose faces' normals differ by more than `angle_deg`: the welded ends of each, and its two faces.
+    pub fn creases(&self, angle_deg: f32) -> Vec<([u32; 2], [usize; 2])> {
+        let edges = Creases::new(self, angle_deg).edges.into_iter();
+        edges.map(|(ends, wings)| (ends, wings.map(|wing| wing.corner.face()))).collect()
+    }
+}
+
 impl Creases {
     pub fn new(topology: &Topology, angle_deg: f32) -> Self {
         let (normals, max_cosine) = (topology.unit_normals(), crease_cosine(angle_deg));

@@ -3,6 +3,7 @@
 //! Nearly every edge joins two faces that agree on their winding, and is stored as a pair of corners. The rest
 //! (open borders, three faces on one edge, T-junctions, one-sided faces that disagree) keep a list of their faces.
 
+mod access;
 mod orient;
 mod pairing;
 mod stitch;
@@ -12,6 +13,7 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A};
 
 use crate::{MeshData, MeshError, Weld};
+pub use access::Across;
 use pairing::Pairing;
 
 /// A mesh's welded vertices, its faces that have any area, and the edges between them.

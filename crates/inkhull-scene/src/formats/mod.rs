@@ -1,6 +1,6 @@
 //! One reader for each format, and the choice between them.
 
-mod gltf;
+pub(crate) mod gltf;
 mod obj;
 mod ply;
 mod stl;

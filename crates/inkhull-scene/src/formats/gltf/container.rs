@@ -46,7 +46,7 @@ const UPGRADE: &str = "export it as glTF 2.0, or convert it with gltf-pipeline";
 
 /// The document, and a `.glb` file's binary chunk.
 pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
-    let (json, binary) = if bytes.starts_with(b"glTF") { split_chunks(bytes)? } else { (bytes, None) };
+    let (json, binary, _) = split_chunks(bytes)?;
     let json = String::from_utf8_lossy(text::strip_bom(json));
     let json = json.trim_end_matches('\0');
     match super::json::parse::<Document>(json) {
@@ -62,8 +62,14 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
     }
 }
 
+/// The JSON, the binary chunk, and any further chunks with their headers.
+type Chunks<'a> = (&'a [u8], Option<&'a [u8]>, &'a [u8]);
+
 /// Chunks are not required to be aligned, since some exporters do not pad them.
-fn split_chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+pub(super) fn split_chunks(bytes: &[u8]) -> Result<Chunks<'_>> {
+    if !bytes.starts_with(b"glTF") {
+        return Ok((bytes, None, &[]));
+    }
     let word = |bytes: &[u8], index: usize| Some(u32::from_le_bytes(*bytes.as_chunks().0.get(index)?) as usize);
     let (version, length) = word(bytes, 1).zip(word(bytes, 2)).ok_or_else(|| Fault::truncated("inside its header"))?;
     if version != 2 {
@@ -86,7 +92,8 @@ fn split_chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         *slot = Some(chunk);
         rest = after;
     }
-    Ok((json.ok_or_else(|| Fault::invalid("it has no JSON chunk"))?, binary))
+    let others = bytes.get(bytes.len() - rest.len()..length).filter(|others| others.len() >= 8);
+    Ok((json.ok_or_else(|| Fault::invalid("it has no JSON chunk"))?, binary, others.unwrap_or_default()))
 }
 
 fn check_support(asset: &Asset, required: &[String]) -> Result<()> {

@@ -42,7 +42,7 @@ struct Block<'a> {
 }
 
 /// The accessor of positions, if the primitive is one that has faces.
-fn surface_positions(primitive: &Primitive) -> Option<Int> {
+pub(super) fn surface_positions(primitive: &Primitive) -> Option<Int> {
     let has_faces = primitive.mode.is_none_or(|mode| (TRIANGLES..=FAN).contains(&mode.0));
     primitive.attributes.get("POSITION").copied().filter(|_| has_faces)
 }
@@ -100,7 +100,7 @@ pub(super) fn read(data: &Data, index: usize) -> Result<Mesh> {
 }
 
 /// A primitive's triangles, and those of its attributes that are compressed with them.
-fn unpack<'a>(data: &Data, primitive: &'a Primitive, positions: Int) -> Result<Unpacked<'a>> {
+pub(super) fn unpack<'a>(data: &Data, primitive: &'a Primitive, positions: Int) -> Result<Unpacked<'a>> {
     #[cfg(feature = "draco")]
     if let Some(draco) = &primitive.extensions.draco {
         return super::draco::unpack(data, primitive, draco);

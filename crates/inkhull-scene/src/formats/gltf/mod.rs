@@ -13,6 +13,7 @@ mod materials;
 mod meshes;
 mod nodes;
 mod schema;
+pub(crate) mod source;
 
 use self::data::Data;
 use self::nodes::Tree;
