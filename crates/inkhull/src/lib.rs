@@ -18,6 +18,8 @@ mod gpu;
 pub mod live;
 mod look;
 mod model;
+#[cfg(feature = "native")]
+pub mod motion;
 mod orbit;
 mod outlines;
 pub mod parse;
