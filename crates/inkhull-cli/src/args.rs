@@ -1,20 +1,34 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use clap::{Parser, Subcommand};
 use inkhull::glam::{DVec3, UVec2};
-use inkhull::{
-    Color, Direction, Framing, LoadOptions, Look, MAX_SIDE_PX, Model, PartStyle, PoseOptions, Shading, Shot, Style, UpAxis, parse,
-};
+use inkhull::scene::Scene;
+use inkhull::{Color, Direction, Framing, Look, MAX_SIDE_PX, Model, PartStyle, PoseOptions, Shading, Shot, Style, UpAxis, parse};
 
+use crate::batch::BatchArgs;
 use crate::failure::Failure;
+use crate::render::{DrawingArgs, Format, MotionArgs};
 
 const EXAMPLES: &str = "Examples:
   inkhull render robot.glb -o robot.png
-  inkhull render part.stl -o part.png --preset cad --view iso --ortho --background white
-  inkhull render teapot.obj -o teapot.png --method hull --width 0.4u --color lime
+  inkhull render part.stl -o part.svg --preset cad --ortho
+  inkhull render robot.glb -o robot.gif --turntable
+  inkhull bake robot.glb -o outlined.glb
   inkhull inspect robot.glb --json";
+
+const RENDER_EXAMPLES: &str = "Examples:
+  inkhull render robot.glb -o robot.png
+  inkhull render teapot.obj -o teapot.png --method hull --width 0.4u --color lime
+  inkhull render part.stl -o part.svg --preset cad --view iso --ortho --hidden dashed
+  inkhull render robot.glb -o turn.gif --turntable --size 400 --background white
+  inkhull render fox.glb -o walk.png --clip Walk --frames 16
+  inkhull render parts/ -o drawings/ --format svg --json";
+
+const COMPLETIONS_EXAMPLES: &str = "Examples:
+  inkhull completions bash > ~/.local/share/bash-completion/completions/inkhull
+  inkhull completions fish > ~/.config/fish/completions/inkhull.fish";
 
 /// Exact outlines for 3D models.
 #[derive(Parser)]
@@ -26,23 +40,30 @@ pub struct Args {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Draw an outlined picture of a model
-    #[command(after_help = EXAMPLES, args_override_self = true)]
+    /// Draw outlined models as PNG, SVG, GIF or APNG
+    #[command(after_help = RENDER_EXAMPLES, args_override_self = true)]
     Render(Box<RenderArgs>),
+    /// Add an outline that travels inside a .glb file
+    #[command(after_help = crate::bake::EXAMPLES, args_override_self = true)]
+    Bake(crate::bake::BakeArgs),
     /// List what is in a model
-    Inspect(InspectArgs),
+    #[command(after_help = "Example:\n  inkhull inspect robot.glb --json")]
+    Inspect(crate::inspect::InspectArgs),
     /// Show a model in a window
     #[command(after_help = crate::view::CONTROLS, args_override_self = true)]
     View(Box<crate::view::ViewArgs>),
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(clap::Args)]
 pub struct RenderArgs {
     #[command(flatten)]
-    pub input: InputArgs,
-    /// The PNG file to write
-    #[arg(short, long, value_name = "OUT")]
-    pub output: PathBuf,
+    pub batch: BatchArgs,
+    /// What to write into a folder [default: png]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
     /// The picture's width and height in pixels; one number for a square
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1024x1024", value_parser = parse_size)]
     pub size: UVec2,
@@ -52,41 +73,18 @@ pub struct RenderArgs {
     pub camera: CameraArgs,
     #[command(flatten)]
     pub pose: PoseArgs,
-}
-
-#[derive(clap::Args)]
-pub struct InspectArgs {
     #[command(flatten)]
-    pub input: InputArgs,
-    /// Print JSON
-    #[arg(long)]
-    pub json: bool,
+    pub motion: MotionArgs,
+    #[command(flatten)]
+    pub drawing: DrawingArgs,
 }
 
-#[derive(clap::Args)]
-pub struct InputArgs {
-    /// The model file
-    pub model: PathBuf,
-    /// A further folder in which the model may read textures and other side files
-    #[arg(long, value_name = "FOLDER")]
-    asset_root: Option<PathBuf>,
-}
-
-impl InputArgs {
-    /// Loads the model in a pose, and prints its warnings.
-    pub fn load(&self, pose: &PoseOptions) -> Result<Model, Failure> {
-        let mut scene = inkhull::scene::load(&self.model, &LoadOptions { asset_root: self.asset_root.clone() })?;
-        scene.separate_parts(pose.hide.iter().chain(&pose.only));
-        for warning in &scene.warnings {
-            eprintln!("warning: {warning}");
-        }
-        Model::in_pose(scene, pose).map_err(|error| {
-            Failure::usage(
-                format!("cannot pose {:?}: {error}", self.model),
-                "`inkhull inspect` lists its nodes and clips",
-            )
-        })
-    }
+/// Poses the scene that was loaded from `path`.
+pub fn in_pose(path: &Path, mut scene: Scene, pose: &PoseOptions) -> Result<Model, Failure> {
+    scene.separate_parts(pose.hide.iter().chain(&pose.only));
+    Model::in_pose(scene, pose).map_err(|error| {
+        Failure::usage(format!("cannot pose {path:?}: {error}"), "`inkhull inspect` lists its nodes and clips")
+    })
 }
 
 #[derive(clap::Args)]
@@ -95,7 +93,7 @@ pub struct PoseArgs {
     /// An animation, by its name or its number from 0 [default: the rest pose, or with --time the first]
     #[arg(long, value_name = "NAME")]
     clip: Option<String>,
-    /// The moment in the clip [default: 0]
+    /// The moment in the clip; a film then holds that pose [default: 0]
     #[arg(long, value_name = "SECONDS", allow_hyphen_values = true)]
     time: Option<f64>,
     /// Leave out this node and all below it; may be given again
@@ -110,6 +108,11 @@ impl PoseArgs {
     pub fn pose(&self) -> PoseOptions {
         let clip = self.clip.clone().or_else(|| self.time.map(|_| "0".to_owned()));
         PoseOptions { clip, time_s: self.time.unwrap_or(0.0), hide: self.hide.clone(), only: self.only.clone() }
+    }
+
+    /// The pose, if it has a clip that a film should play.
+    pub fn played(&self) -> Option<PoseOptions> {
+        (self.clip.is_some() && self.time.is_none()).then(|| self.pose())
     }
 }
 

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 /// A cause and a remedy.
 #[derive(Debug)]
 pub struct Failure {
-    cause: String,
-    help: String,
+    pub cause: String,
+    pub help: String,
     is_usage: bool,
 }
 

@@ -1,26 +1,33 @@
 //! `inkhull inspect`.
 
 use std::fmt::Write as _;
-use std::io::{self, Write};
+use std::path::PathBuf;
 
-use inkhull::{MeshFaults, Model, PoseOptions, UpAxis};
+use inkhull::{LoadOptions, MeshFaults, Model, UpAxis};
 use serde_json::{Value, json};
 
-use crate::args::InspectArgs;
 use crate::failure::Failure;
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct InspectArgs {
+    /// The model file
+    model: PathBuf,
+    /// A further folder in which the model may read textures and other side files
+    #[arg(long, value_name = "FOLDER")]
+    asset_root: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
 
 pub fn run(args: &InspectArgs) -> Result<(), Failure> {
-    let model = args.input.load(&PoseOptions::default())?;
-    let faults = model.mesh_faults().map_err(|error| {
-        Failure::new(format!("cannot inspect {:?}: {error}", args.input.model), "export the model again")
-    })?;
-    let report = if args.json { format!("{:#}\n", as_json(&model, &faults)) } else { as_text(&model, &faults) };
-    match io::stdout().write_all(report.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::new(format!("cannot print the report: {error}"), "check where the output goes"))
-        }
-        _ => Ok(()),
-    }
+    let model = Model::new(inkhull::scene::load(&args.model, &LoadOptions { asset_root: args.asset_root.clone() })?);
+    model.scene().warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    let faults = model
+        .mesh_faults()
+        .map_err(|error| Failure::new(format!("cannot inspect {:?}: {error}", args.model), "export the model again"))?;
+    output::print(&if args.json { format!("{:#}\n", as_json(&model, &faults)) } else { as_text(&model, &faults) })
 }
 
 fn up_name(up: UpAxis) -> &'static str {

@@ -1,6 +1,8 @@
 //! The `inkhull` command.
 
 mod args;
+mod bake;
+mod batch;
 mod failure;
 mod inspect;
 mod output;
@@ -9,7 +11,7 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use args::{Args, Command};
 
@@ -21,8 +23,14 @@ fn main() -> ExitCode {
     quiet_mesa();
     let result = match Args::parse().command {
         Command::Render(args) => render::run(&args),
+        Command::Bake(args) => bake::run(&args),
         Command::Inspect(args) => inspect::run(&args),
         Command::View(args) => view::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "inkhull", &mut script);
+            output::print(&String::from_utf8_lossy(&script))
+        }
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -1,27 +1,209 @@
-//! `inkhull render`.
+//! `inkhull render`: pictures, drawings and films.
 
-use inkhull::{PictureOptions, Renderer};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use crate::args::RenderArgs;
+use clap::ValueEnum;
+use inkhull::motion::{Film, FilmError, FilmFormat, MAX_FRAMES, Motion};
+use inkhull::{Color, Expected, LoadOptions, Model, PictureOptions, PoseOptions, Renderer};
+use inkhull_export::{Drawing, DrawingOptions, HiddenLines};
+
+use crate::args::{self, RenderArgs};
+use crate::batch::{Job, Report, Task, suffixed};
 use crate::failure::Failure;
-use crate::output;
+use crate::output::{Draft, cannot_write};
+
+/// The order is that of [`EXTENSIONS`].
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Png,
+    Svg,
+    Gif,
+    Apng,
+}
+
+const EXTENSIONS: [&str; 4] = ["png", "svg", "gif", "apng"];
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "SVG")]
+pub struct DrawingArgs {
+    /// What becomes of lines that the model covers [default: none]
+    #[arg(long, value_name = "none|dashed")]
+    hidden: Option<HiddenLines>,
+    /// A CSS colour for the inside of the silhouette [default: transparent]
+    #[arg(long, value_name = "COLOR")]
+    fill: Option<Color>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Motion (GIF, APNG or numbered PNGs)")]
+pub struct MotionArgs {
+    /// Turn the model once; this is the motion where no --clip plays
+    #[arg(long)]
+    turntable: bool,
+    /// The number of frames in the loop [default: enough for the clip, or for a turn of 4 seconds]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = parse_frame_count)]
+    frames: Option<u32>,
+    /// Frames a second [default: 25; with --clip and --frames, what keeps the clip's speed]
+    #[arg(long, value_name = "RATE", allow_hyphen_values = true, value_parser = parse_rate)]
+    fps: Option<f64>,
+}
+
+fn parse_frame_count(text: &str) -> Result<u32, String> {
+    let count = text.trim().parse().ok().filter(|count| (1..=MAX_FRAMES).contains(count));
+    count.ok_or_else(|| format!("expected a number from 1 to the limit of {MAX_FRAMES} frames"))
+}
+
+fn parse_rate(text: &str) -> Result<f64, Expected> {
+    let rate = inkhull::parse::number(text).ok();
+    rate.filter(|rate| (0.1..=1000.0).contains(rate)).ok_or(Expected("a rate from 0.1 to 1000"))
+}
+
+enum Product {
+    Picture,
+    Drawing(DrawingOptions),
+    /// Without a format, numbered pictures.
+    Film(Motion, Option<FilmFormat>),
+}
+
+struct Render {
+    load: LoadOptions,
+    pose: PoseOptions,
+    options: PictureOptions,
+    product: Product,
+}
 
 pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     let options = PictureOptions { size_px: args.size, look: args.look.look()?, shot: args.camera.shot()? };
-    output::check(&args.output)?;
-    // Starting the device takes about as long as loading a large model.
-    let (model, renderer) = std::thread::scope(|scope| {
-        let loading = scope.spawn(|| args.input.load(&args.pose.pose()));
-        let renderer = Renderer::headless();
-        (loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), renderer)
-    });
-    let (model, mut renderer) = (model?, renderer?);
-    output::check_not_among(&args.output, &model.scene().files)?;
-    let picture = renderer
-        .picture(&model, &options)
-        .map_err(|error| Failure::new(format!("cannot draw {:?}: {error}", args.input.model), error.help()))?;
-    output::write(&args.output, |writer| picture.write_png(writer))?;
-    // The process is about to end, which frees these faster than their destructors would.
-    std::mem::forget((model, renderer));
-    Ok(())
+    let named = args.batch.format_among(&EXTENSIONS)?.map(|index| Format::value_variants()[index]);
+    let format = args.format.or(named).unwrap_or(Format::Png);
+    // An animated PNG is often called .png.
+    if named.is_some_and(|named| named != format && (named, format) != (Format::Png, Format::Apng)) {
+        let cause = format!("--format does not agree with the name {:?}", args.batch.output);
+        return Err(Failure::usage(cause, "leave it out: it is for folders"));
+    }
+    let product = product(args, format, &options)?;
+    let job = Render { load: args.batch.load_options(), pose: args.pose.pose(), options, product };
+    args.batch.run(&job, named.is_none().then_some(&|_| EXTENSIONS[format as usize]))
+}
+
+fn product(args: &RenderArgs, format: Format, options: &PictureOptions) -> Result<Product, Failure> {
+    let (DrawingArgs { hidden, fill }, MotionArgs { turntable, frames, fps }) = (&args.drawing, &args.motion);
+    let moves = *turntable || frames.is_some() || fps.is_some();
+    if format != Format::Svg && (hidden.is_some() || fill.is_some()) {
+        return Err(Failure::usage("--hidden and --fill are for SVG", "end the output's name with .svg"));
+    }
+    let play = args.pose.played();
+    let motion = Motion { is_turntable: *turntable || play.is_none(), play, frame_count: *frames, frames_per_s: *fps };
+    Ok(match format {
+        Format::Svg if moves => return Err(Failure::usage("an SVG cannot move", "write a .gif, .apng or .png")),
+        Format::Svg => Product::Drawing(DrawingOptions {
+            size_px: options.size_px,
+            style: options.look.style,
+            shot: options.shot,
+            hidden: hidden.unwrap_or_default(),
+            fill: fill.unwrap_or(Color::TRANSPARENT),
+            background: options.look.background,
+        }),
+        Format::Png if moves => Product::Film(motion, None),
+        Format::Png => Product::Picture,
+        Format::Gif => Product::Film(motion, Some(FilmFormat::Gif)),
+        Format::Apng => Product::Film(motion, Some(FilmFormat::Apng)),
+    })
+}
+
+enum Loaded {
+    Still(Model),
+    Film(Box<Film>, Option<FilmFormat>),
+}
+
+impl Job for Render {
+    type Tools = Option<Renderer>;
+    type Loaded = Loaded;
+
+    fn start(&self) -> Result<Self::Tools, Failure> {
+        Ok((!matches!(self.product, Product::Drawing(_))).then(Renderer::headless).transpose()?)
+    }
+
+    fn load(&self, input: &Path, report: &mut Report) -> Result<Loaded, Failure> {
+        let scene = inkhull::scene::load(input, &self.load)?;
+        (report.files_read, report.warnings) = (scene.files.clone(), scene.warnings.clone());
+        report.note("triangles", scene.triangle_count());
+        let model = args::in_pose(input, scene, &self.pose)?;
+        let Product::Film(motion, format) = &self.product else { return Ok(Loaded::Still(model)) };
+        let film =
+            Film::new(&model, &self.options, motion).map_err(|error| cannot_draw(input, &error, error.help()))?;
+        let frame_s = film.frame_s().max(format.map_or(0.0, FilmFormat::min_frame_s));
+        if frame_s > film.frame_s() * 1.01 {
+            report.warnings.push(format!(
+                "browsers show at most {:.0} frames a second of this format, so it plays at {:.0}% of its speed",
+                frame_s.recip(),
+                100.0 * film.frame_s() / frame_s
+            ));
+        }
+        report.note("frames", film.frame_count());
+        report.note("seconds", frame_s * f64::from(film.frame_count()));
+        Ok(Loaded::Film(film.into(), *format))
+    }
+
+    fn make(
+        &self,
+        renderer: &mut Self::Tools,
+        task: &Task,
+        loaded: Loaded,
+        report: &mut Report,
+    ) -> Result<Vec<Draft>, Failure> {
+        let Task { input, output } = task;
+        let draft = match (loaded, renderer, &self.product) {
+            (Loaded::Film(film, format), Some(renderer), _) => {
+                return write_film(&film, format, renderer, output, report).map_err(|error| match error {
+                    FilmError::Write(error) => cannot_write(output, error),
+                    error => cannot_draw(input, &error, error.help()),
+                });
+            }
+            (Loaded::Still(model), Some(renderer), _) => {
+                let picture = renderer.picture(&model, &self.options);
+                let picture = picture.map_err(|error| cannot_draw(input, &error, error.help()))?;
+                Draft::write(output, |file| picture.write_png(file))
+            }
+            (Loaded::Still(model), None, Product::Drawing(options)) => {
+                let drawing = Drawing::new(model.scene(), model.placements(), options);
+                let drawing = drawing.map_err(|error| cannot_draw(input, &error, error.help()))?;
+                report.warnings.extend_from_slice(&drawing.warnings);
+                report.note("strokes", drawing.strokes.len() + drawing.silhouette_px.len());
+                Draft::write(output, |file| write!(file, "{drawing}"))
+            }
+            _ => unreachable!("only a drawing has no renderer"),
+        };
+        Ok(vec![draft.map_err(|error| cannot_write(output, error))?])
+    }
+}
+
+fn cannot_draw(input: &Path, error: &dyn std::error::Error, help: &str) -> Failure {
+    Failure::new(format!("cannot draw {input:?}: {error}"), help)
+}
+
+fn write_film(
+    film: &Film,
+    format: Option<FilmFormat>,
+    renderer: &mut Renderer,
+    output: &Path,
+    report: &Report,
+) -> Result<Vec<Draft>, FilmError> {
+    let on_frame = || report.frame_done(film.frame_count());
+    let mut drafts = Vec::new();
+    match format {
+        Some(format) => drafts.push(Draft::write(output, |file| film.write(renderer, format, file, on_frame))?),
+        None => film.draw(renderer, |picture| {
+            drafts.push(Draft::write(&numbered(output, drafts.len()), |file| picture.write_png(file))?);
+            on_frame();
+            Ok(())
+        })?,
+    }
+    Ok(drafts)
+}
+
+/// `walk.png` becomes `walk-0007.png`.
+fn numbered(output: &Path, frame: usize) -> PathBuf {
+    suffixed(&output.with_extension(""), &format!("-{frame:04}.png"))
 }

@@ -1,5 +1,6 @@
 //! The command as a user meets it: files in; a picture, or a cause and a remedy, out.
 
+mod export;
 #[path = "../../inkhull-core/tests/shapes/mod.rs"]
 mod shapes;
 
