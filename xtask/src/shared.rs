@@ -10,11 +10,11 @@ use crate::{corpus, root, setup, test, web};
 pub fn run(sh: &Shell, folder: &Path) -> Result<()> {
     let cli = test::build(sh)?;
     corpus::run(sh, &cli, &folder.join("models"))?;
-    let python = setup::python(sh, &["numpy", "pillow", "scipy", "trimesh"])?;
+    let python = setup::python(sh, &["numpy", "pillow", "resvg-py", "scipy", "trimesh"])?;
+    let _chromium = sh.push_env("CHROMIUM", web::browser(sh)?);
     cmd!(sh, "{python} .ci/check_shared.py {cli} {folder}").run()?;
+    cmd!(sh, "{python} .ci/check_export.py {cli} {folder}").run()?;
 
     let _in_web = sh.push_dir(root().join("web"));
-    web::tools::npm_packages(sh)?;
-    let checks = cmd!(sh, "npx playwright test --config tests/shared").env("SHARED", folder);
-    Ok(checks.env("CHROMIUM", web::tools::chromium(sh)?).run()?)
+    Ok(cmd!(sh, "npx playwright test --config tests/shared").env("SHARED", folder).run()?)
 }

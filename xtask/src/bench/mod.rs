@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: each part of the product, timed beside its peers.
 
 mod browser;
+mod export;
 mod scaling;
 mod vtk;
 
@@ -77,6 +78,8 @@ enum Suite {
     Vtk,
     /// Ten times the triangles, in each format; and the scene huge
     Scaling,
+    /// Drawings, bakes, films and batches
+    Export,
     /// The three.js add-on beside six peers, from dense to instanced
     Outlines,
     /// Its main-thread time on knights and swarm, beside shells
@@ -114,6 +117,7 @@ pub fn run(sh: &Shell, options: &Options) -> Result<()> {
             Suite::Geometry => cmd!(sh, "cargo bench --quiet --package inkhull-core --bench geometry").run()?,
             Suite::Vtk => vtk::run(sh, options)?,
             Suite::Scaling => scaling::run(sh, options)?,
+            Suite::Export => export::run(sh, options)?,
             _ => in_browser.push(suite),
         }
     }

@@ -36,7 +36,7 @@ pub fn run(sh: &Shell, options: &Options) -> Result<()> {
 }
 
 /// The commands take turns, so that a drifting machine slows all alike. The first round only warms the caches.
-fn median_times_s<const N: usize>(commands: [Cmd; N], runs: u32) -> Result<[f64; N]> {
+pub fn median_times_s<const N: usize>(commands: [Cmd; N], runs: u32) -> Result<[f64; N]> {
     let mut times_s = [(); N].map(|()| Vec::new());
     for _ in 0..=runs {
         for (command, times_s) in commands.iter().zip(&mut times_s) {

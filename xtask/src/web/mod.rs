@@ -91,6 +91,13 @@ pub fn test(sh: &Shell) -> Result<()> {
     Ok(())
 }
 
+/// Gets the npm packages and Chromium, and returns the browser's path.
+pub fn browser(sh: &Shell) -> Result<std::path::PathBuf> {
+    let _in_web = sh.push_dir(root().join("web"));
+    tools::npm_packages(sh)?;
+    tools::chromium(sh)
+}
+
 fn build_wasm(sh: &Shell, wasm: &Wasm, is_dev: bool) -> Result<()> {
     let Wasm { name, package, features, .. } = *wasm;
     let (profile, folder) = if is_dev { ("dev", "debug") } else { ("web", "web") };
