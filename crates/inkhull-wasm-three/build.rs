@@ -25,7 +25,10 @@ type Override<'a> = (&'a str, &'a str);
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed={SHADERS}");
     let read = |name| fs::read_to_string(format!("{SHADERS}/{name}.wgsl"));
-    let source = ["frame", "placement", "stroke", "edge", "mesh", "flood"].map(read).into_iter().collect::<Result<String, _>>()?;
+    let source = ["frame", "placement", "stroke", "edge", "mesh", "flood"]
+        .map(read)
+        .into_iter()
+        .collect::<Result<String, _>>()?;
 
     // naga would fold overrides into the code. As private variables they keep their names.
     let (mut wgsl, mut overrides) = (String::new(), Vec::new());

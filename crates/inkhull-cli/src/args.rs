@@ -5,7 +5,9 @@ use std::path::Path;
 use clap::{Parser, Subcommand};
 use inkhull::glam::{DVec3, UVec2};
 use inkhull::scene::Scene;
-use inkhull::{Color, Direction, Framing, Look, MAX_SIDE_PX, Model, PartStyle, PoseOptions, Shading, Shot, Style, UpAxis, parse};
+use inkhull::{
+    Color, Direction, Framing, Look, MAX_SIDE_PX, Model, PartStyle, PoseOptions, Shading, Shot, Style, UpAxis, parse,
+};
 
 use crate::batch::BatchArgs;
 use crate::failure::Failure;
@@ -187,7 +189,10 @@ impl LookArgs {
             }
         }
         let parts = PartStyle::parse_rules(&self.parts.concat(), &style).map_err(|error| {
-            Failure::usage(format!("in --parts, {} cannot be {:?}", error.field.escape_debug(), error.value), error.expected)
+            Failure::usage(
+                format!("in --parts, {} cannot be {:?}", error.field.escape_debug(), error.value),
+                error.expected,
+            )
         })?;
         Ok(Look { style, parts, shading: self.shading, background: self.background })
     }

@@ -47,8 +47,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (mut planner, style) = (Planner::default(), Style::default());
     let items = [Item::new(planner.add_mesh(mesh), DMat4::IDENTITY, &style)];
     let depth = DepthRange::ZeroToOne;
-    let surface =
-        Surface { is_multisampled: true, is_opaque: true, is_linear: false, is_top_down: true, depth, depth_bits: 24, max_side_px: 8192 };
+    let surface = Surface {
+        is_multisampled: true,
+        is_opaque: true,
+        is_linear: false,
+        is_top_down: true,
+        depth,
+        depth_bits: 24,
+        max_side_px: 8192,
+    };
     report("whole frame plan at 1920x1080, moving camera", 301, |frame| {
         let projection = directx::perspective(0.6, 16.0 / 9.0, 1.0, 20.0);
         let view = View::new(view::look_at_mat4(eye(frame), DVec3::ZERO, DVec3::Y), projection, UVec2::new(1920, 1080));

@@ -210,7 +210,11 @@ impl OutlineMesh {
 
     /// A box round the mesh under these joints, measured from the topology's origin.
     pub(crate) fn bounds_under(&self, joints: &[Mat4]) -> Bounds {
-        if joints.is_empty() || self.rig.is_none() { self.bounds } else { self.bounds.bent_by(self.local_joints(joints)) }
+        if joints.is_empty() || self.rig.is_none() {
+            self.bounds
+        } else {
+            self.bounds.bent_by(self.local_joints(joints))
+        }
     }
 
     pub(crate) fn present_bounds(&self) -> Bounds {

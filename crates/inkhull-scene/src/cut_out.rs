@@ -36,7 +36,9 @@ impl Scene {
             self.is_hole(mesh, primitive, triangle, shares.extend(1.0 - shares.element_sum()))
         };
         let may_be = primitive.material.is_some_and(|material| self.materials[material].cut_out().is_some());
-        may_be && !triangles.is_empty() && (0..SAMPLES).filter(is_hole).count() as f32 > MIN_SHARE_OF_HOLES * SAMPLES as f32
+        may_be
+            && !triangles.is_empty()
+            && (0..SAMPLES).filter(is_hole).count() as f32 > MIN_SHARE_OF_HOLES * SAMPLES as f32
     }
 
     /// Whether nothing shows at the point of a primitive's triangle that has these weights of its corners.

@@ -47,7 +47,8 @@ impl Pipelines {
         for pass in &plan.passes {
             let (layer, size_px, [low, high]) = (pass.layer, pass.size_px, pass.region_px);
             let (number, binding, has_depth) = (layer as u32, layer.binding(), layer.has_depth().into());
-            let head = [number, binding, layer.channels(), has_depth, size_px.x, size_px.y, low.x, low.y, high.x, high.y];
+            let head =
+                [number, binding, layer.channels(), has_depth, size_px.x, size_px.y, low.x, low.y, high.x, high.y];
             push_pass(head, &pass.draws);
         }
         push_pass([0; 10], &plan.draws);

@@ -74,7 +74,14 @@ impl Engine {
     }
 
     /// See `ShapeBuilder::add_part`. An empty `index` takes the vertices in order.
-    pub fn add_part(&mut self, positions: &[f32], normals: &[f32], scales: &[f32], index: &[u32], runs: &[u32]) -> Option<u32> {
+    pub fn add_part(
+        &mut self,
+        positions: &[f32],
+        normals: &[f32],
+        scales: &[f32],
+        index: &[u32],
+        runs: &[u32],
+    ) -> Option<u32> {
         self.builder.add_part([positions, normals, scales], index, runs)
     }
 

@@ -30,7 +30,12 @@ impl ShapeBuilder {
     /// Starts a part. `runs` has a start, an end and a material's `side` for each stretch of it that is drawn.
     ///
     /// Returns the first index that is out of range, if any is.
-    pub fn add_part(&mut self, [positions, normals, width_scales]: [&[f32]; 3], index: &[u32], runs: &[u32]) -> Option<u32> {
+    pub fn add_part(
+        &mut self,
+        [positions, normals, width_scales]: [&[f32]; 3],
+        index: &[u32],
+        runs: &[u32],
+    ) -> Option<u32> {
         let Rig { rest, parts, .. } = &mut self.rig;
         let first = rest[0].len();
         rest[0].extend_from_slice(cast_slice(positions));

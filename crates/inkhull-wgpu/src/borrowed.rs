@@ -19,7 +19,11 @@ pub struct CutOut<'a> {
 }
 
 impl CutOut<'_> {
-    pub(crate) fn bind(&self, device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> Result<wgpu::BindGroup, PassError> {
+    pub(crate) fn bind(
+        &self,
+        device: &wgpu::Device,
+        layout: &wgpu::BindGroupLayout,
+    ) -> Result<wgpu::BindGroup, PassError> {
         let texture = self.texture;
         let sample_type = texture.format().sample_type(None, Some(device.features()));
         let is_plain = texture.dimension() == wgpu::TextureDimension::D2 && texture.size().depth_or_array_layers == 1;

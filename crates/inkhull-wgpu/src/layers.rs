@@ -41,7 +41,8 @@ pub(crate) struct Layers {
 
 impl Layers {
     pub fn new(device: &wgpu::Device) -> Self {
-        let blank = texture_2d(device, "inkhull blank", UVec2::ONE, TextureFormat::R32Uint, TextureUsages::TEXTURE_BINDING);
+        let blank =
+            texture_2d(device, "inkhull blank", UVec2::ONE, TextureFormat::R32Uint, TextureUsages::TEXTURE_BINDING);
         Self { viewport_px: UVec2::ZERO, blank, images: Default::default(), bind_groups: Vec::new() }
     }
 
@@ -98,7 +99,12 @@ impl Layers {
     }
 
     /// Clears a layer that has been required, and starts to draw to it.
-    pub fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, pass: &Pass, far_depth: f32) -> wgpu::RenderPass<'a> {
+    pub fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        pass: &Pass,
+        far_depth: f32,
+    ) -> wgpu::RenderPass<'a> {
         let image = self.images[pass.layer as usize].as_ref();
         let color = image.map(|image| wgpu::RenderPassColorAttachment {
             view: &image.color,

@@ -41,8 +41,11 @@ pub(crate) fn bind_group(
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, target: Target) -> Self {
-        let uniforms =
-            BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+        let uniforms = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
         let texture = |sample_type| BindingType::Texture {
             sample_type,
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -88,8 +91,11 @@ impl Pipelines {
             bind_group_layouts: &groups[..1 + usize::from(program == Program::CutOut)],
             immediate_size: 0,
         });
-        let host_vertices =
-            wgpu::VertexBufferLayout { array_stride: host_stride_bytes.into(), attributes: HOST_POSITIONS, ..MESH_VERTICES };
+        let host_vertices = wgpu::VertexBufferLayout {
+            array_stride: host_stride_bytes.into(),
+            attributes: HOST_POSITIONS,
+            ..MESH_VERTICES
+        };
         let (buffers, topology): (&[_], _) = match program {
             Program::Scatter => (&[Some(host_vertices)], wgpu::PrimitiveTopology::PointList),
             Program::Group | Program::Shape | Program::CutOut | Program::Shell | Program::Rim => {

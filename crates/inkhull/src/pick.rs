@@ -24,7 +24,8 @@ impl Model {
         let across = ((2.0 * at_px - size_px) / size_px.y * DVec2::new(1.0, -1.0) * camera.half_height()).extend(0.0);
         let ahead = DVec3::NEG_Z * camera.eye.distance(camera.target);
         let (start, direction) = if camera.is_orthographic { (across, ahead) } else { (DVec3::ZERO, across + ahead) };
-        let (start, direction) = (world_from_view.transform_point3(start), world_from_view.transform_vector3(direction));
+        let (start, direction) =
+            (world_from_view.transform_point3(start), world_from_view.transform_vector3(direction));
 
         let (scene, mut nearest) = (self.scene(), (f32::INFINITY, 0, 0));
         for (index, placement) in self.placements().iter().enumerate() {
@@ -50,7 +51,8 @@ impl Model {
         let (node, mesh) = (self.placements()[placement].node, &scene.meshes[self.placements()[placement].mesh]);
         let piece = mesh.parts.iter().rposition(|part| part.triangles.iter().any(|run| run.contains(&triangle)));
         let above = std::iter::successors(Some(&scene.nodes[node]), |node| Some(&scene.nodes[node.parent?]));
-        let mut names = piece.map(|at| mesh.parts[at].name.as_str()).into_iter().chain(above.map(|it| scene.name_of(it)));
+        let mut names =
+            piece.map(|at| mesh.parts[at].name.as_str()).into_iter().chain(above.map(|it| scene.name_of(it)));
         Some(Pick {
             part: Part::Placed { placement, piece },
             name: names.find(|name| !name.is_empty()).unwrap_or_default().to_owned(),

@@ -33,7 +33,8 @@ export function blendsTexture(material: Material): boolean {
 
 /** RGBA bytes; none if they cannot be read, as those of a compressed texture or a render target cannot. */
 function read(image: Texels & CanvasImageSource): Texels | undefined {
-  if (image.data) return image.data.length === 4 * image.width * image.height && image.data instanceof Uint8Array ? image : undefined;
+  if (image.data)
+    return image.data.length === 4 * image.width * image.height && image.data instanceof Uint8Array ? image : undefined;
   try {
     const canvas = new OffscreenCanvas(READ_PX, READ_PX).getContext('2d') as OffscreenCanvasRenderingContext2D;
     if (!texelsOf.has(image)) {

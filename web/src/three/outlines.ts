@@ -36,7 +36,14 @@ function makeWorkings(): Workings {
   const painter = new Painter(engine);
   const shapes = new Shapes(engine, (shape) => painter.buffers.free(shape));
   const stream = new Stream();
-  return { engine, selection: new Selection(engine), shapes, items: new Items(engine, shapes, stream), painter, stream };
+  return {
+    engine,
+    selection: new Selection(engine),
+    shapes,
+    items: new Items(engine, shapes, stream),
+    painter,
+    stream,
+  };
 }
 
 function listOf<Value>(values: Value | readonly Value[]): readonly Value[] {

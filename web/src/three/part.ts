@@ -1,6 +1,13 @@
 // What one mesh draws: noticing when that changes, and handing its buffers to the core.
 
-import { type BufferAttribute, type InterleavedBufferAttribute, type Material, Matrix4, type Mesh, type SkinnedMesh } from 'three';
+import {
+  type BufferAttribute,
+  type InterleavedBufferAttribute,
+  type Material,
+  Matrix4,
+  type Mesh,
+  type SkinnedMesh,
+} from 'three';
 import type { Engine, Stream } from './wasm.js';
 
 type Attribute = BufferAttribute | InterleavedBufferAttribute;
@@ -99,12 +106,15 @@ export function addPart(mesh: Mesh, hasRim: boolean, engine: Engine): Uint32Arra
     index?.array instanceof Uint32Array ? index.array : new Uint32Array(index?.array ?? []),
     Uint32Array.from(runs),
   );
-  if (stray !== undefined) throw new Error(`a triangle uses vertex ${stray}, but only ${attributes.position?.count} exist`);
+  if (stray !== undefined)
+    throw new Error(`a triangle uses vertex ${stray}, but only ${attributes.position?.count} exist`);
   for (const [number, target] of morphTargets(mesh, 'position').entries()) {
     const normals = hasRim ? morphTargets(mesh, 'normal')[number] : undefined;
     engine.add_morph_target(floats(target, 3), floats(normals, 3), morphTargetsRelative);
   }
-  return isSkinned(mesh) ? engine.add_skin(floats(attributes.skinIndex, 4), floats(attributes.skinWeight, 4)) : undefined;
+  return isSkinned(mesh)
+    ? engine.add_skin(floats(attributes.skinIndex, 4), floats(attributes.skinWeight, 4))
+    : undefined;
 }
 
 /** Appends a mesh's pose, as `Rig::read_pose` reads it. */

@@ -92,7 +92,8 @@ export class Selection {
     const add = (object: Object3D, pen: Pen | undefined): void => {
       const instancePens = this.#instancePens.get(object);
       if (instancePens) reached.add(object);
-      if ((object as Mesh).isMesh && object.layers.test(layers)) picks.push({ mesh: object as Mesh, pen, instancePens });
+      if ((object as Mesh).isMesh && object.layers.test(layers))
+        picks.push({ mesh: object as Mesh, pen, instancePens });
     };
     const walk = (object: Object3D, pen: Pen): void => {
       add(object, pen);

@@ -48,7 +48,14 @@ impl Creases {
     /// Replaces `halves` with one edge for each side of each crease; that side lies on its right.
     ///
     /// A crease on the contour has one face to show, and its other half hangs beside it. `with_contour` keeps those.
-    pub fn find(&self, topology: &Topology, eye: Vec4, with_contour: bool, is_closed: bool, halves: &mut Vec<ContourEdge>) {
+    pub fn find(
+        &self,
+        topology: &Topology,
+        eye: Vec4,
+        with_contour: bool,
+        is_closed: bool,
+        halves: &mut Vec<ContourEdge>,
+    ) {
         let search = Search::new(topology, eye);
         halves.clear();
         for &([from, to], wings) in &self.edges {

@@ -10,9 +10,9 @@ use super::planner::Kept;
 use super::shelf::Copies;
 use super::survey::{NOWHERE, Rect, Seen, union};
 use super::{Cull, GeometryKind, Source, Surface};
+use crate::Method;
 use crate::stroke::{Pen, PenKind, Stroke, Stroker};
 use crate::view::{Screen, Size};
-use crate::Method;
 
 /// A label has the ink's number in these bits, and the field's number for the group in the rest.
 const INK_BITS: u32 = 18;
@@ -167,7 +167,9 @@ impl<'a> Gatherer<'a> {
                 let variant = TESTS_EDGES | plain.variant | if kept.mesh.has_skin() { IS_POSED } else { 0 };
                 let source = Source::Quads(0, edges.len() as u32);
                 let placement = Placement { label: self.frame.number_of(ink), first_edge: edges.start, ..placement };
-                self.frame.placed.push((Batch { role: way, variant: variant & !IS_SKINNED, source, ..plain }, placement));
+                self.frame
+                    .placed
+                    .push((Batch { role: way, variant: variant & !IS_SKINNED, source, ..plain }, placement));
             }
         }
     }
@@ -185,7 +187,14 @@ impl<'a> Gatherer<'a> {
         let Gathered { stroker, strokes, .. } = self.frame;
         kept.mesh.bend(seen.item.joints);
         let mut stroke = |view_from_mesh: &DMat4| {
-            stroker.stroke(&mut kept.mesh, view_from_mesh, self.screen, &seen.planes, &pens, &mut strokes[way as usize]);
+            stroker.stroke(
+                &mut kept.mesh,
+                view_from_mesh,
+                self.screen,
+                &seen.planes,
+                &pens,
+                &mut strokes[way as usize],
+            );
         };
         match seen.item.instances {
             Some(instances) => instances.matrices.iter().for_each(|it| stroke(&(seen.view_from_mesh * it.as_dmat4()))),

@@ -17,7 +17,13 @@ use super::{Surface, Table, Uniforms};
 use crate::View;
 use crate::view::Screen;
 
-const fn pipeline(program: Program, variant: u32, depth_test: DepthTest, writes_depth: bool, output: Output) -> Pipeline {
+const fn pipeline(
+    program: Program,
+    variant: u32,
+    depth_test: DepthTest,
+    writes_depth: bool,
+    output: Output,
+) -> Pipeline {
     Pipeline { program, depth_test, writes_depth, output, cull: Cull::None, variant }
 }
 
@@ -122,7 +128,8 @@ impl Schedule<'_> {
             }
         }
         // The one instance of a draw over the field says how far it jumps, or with 0 that it is in the host's pass.
-        let over_field = |pipeline, jump_px| Draw { pipeline, source: Source::Quads(0, 1), instances: jump_px..jump_px + 1 };
+        let over_field =
+            |pipeline, jump_px| Draw { pipeline, source: Source::Quads(0, 1), instances: jump_px..jump_px + 1 };
         let first_jump_px = 2 * self.field.first_jump_px();
         for step in (0..=first_jump_px.ilog2()).filter(|_| has(Role::Shape)) {
             let jump_px = first_jump_px >> step;
@@ -137,7 +144,9 @@ impl Schedule<'_> {
 
         let has_hidden_lines = frame.inks.iter().any(|ink| ink.hidden_color != 0);
         for step @ &(pipeline, role) in HOST_PASS {
-            if (pipeline.depth_test == Farther && !has_hidden_lines) || (pipeline == SEAMS && self.surface.is_multisampled) {
+            if (pipeline.depth_test == Farther && !has_hidden_lines)
+                || (pipeline == SEAMS && self.surface.is_multisampled)
+            {
                 continue;
             }
             if pipeline.program != Program::Flood {

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use glam::Vec3A;
 
+use super::Instances;
 use super::layout::{Table, Texel, rows_of};
 use super::planner::Kept;
-use super::Instances;
+use crate::OutlineMesh;
 use crate::contour::{self, BLUNT_COSINE, FLAT_COSINE};
 use crate::stroke::PenKind;
 use crate::topology::Wing;
-use crate::OutlineMesh;
 
 /// With room for one more mesh, this fits the smallest texture that a device may have.
 pub(super) const MAX_EDGE_TEXELS: u32 = 1 << 20;

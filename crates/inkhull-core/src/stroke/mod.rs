@@ -14,8 +14,8 @@ mod spurs;
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec4, Mat4, Vec2, Vec3A, Vec4};
 
-use crate::contour::ContourEdge;
 use crate::OutlineMesh;
+use crate::contour::ContourEdge;
 use crate::view::{Screen, Size};
 use pressure::Reach;
 pub(crate) use section::Cut;
@@ -142,7 +142,8 @@ impl Stroker {
     ) {
         let view_from_local = mesh.placed_by(view_from_mesh);
         let screen_from_local = (screen.screen_from_view * view_from_local).as_mat4();
-        let clip_planes: Vec<Vec4> = clip_planes.iter().map(|&it| (view_from_local.transpose() * it).as_vec4()).collect();
+        let clip_planes: Vec<Vec4> =
+            clip_planes.iter().map(|&it| (view_from_local.transpose() * it).as_vec4()).collect();
         let (bounds, is_closed) = (mesh.present_bounds(), mesh.topology.is_closed && clip_planes.is_empty());
         let mut found = None;
         for &pen in pens.iter().flatten() {

@@ -56,7 +56,9 @@ fn a_floor_keeps_the_line_of_a_box() {
 fn instances_are_each_outlined_and_others_are_not() {
     let place = |number: u8| {
         let at = vec3(f32::from(number % 3) - 1.0, f32::from(number / 3) - 0.5, 0.0) * 1.3;
-        Affine3A::from_translation(at) * Affine3A::from_rotation_x(f32::from(number)) * Affine3A::from_scale(vec3(0.4, 0.3, 0.2))
+        Affine3A::from_translation(at)
+            * Affine3A::from_rotation_x(f32::from(number))
+            * Affine3A::from_scale(vec3(0.4, 0.3, 0.2))
     };
     let places = [0, 1, 2, 3, 5].map(place);
     let shape = cube().moved(0.2, 0.0, 0.0);

@@ -34,7 +34,10 @@ fn stale_meshes_short_poses_and_blind_views_are_refused() {
     let mut encoder = device.create_command_encoder(&Default::default());
     let mut prepare = |pass: &mut OutlinePass, view| pass.prepare(device, queue, &mut encoder, &view, &items);
 
-    assert!(matches!(pass.set_pose(mesh, &[Vec3::ZERO], None), Err(PassError::Plan(PlanError::Mesh(MeshError::Length { .. })))));
+    assert!(matches!(
+        pass.set_pose(mesh, &[Vec3::ZERO], None),
+        Err(PassError::Plan(PlanError::Mesh(MeshError::Length { .. })))
+    ));
     assert_eq!(prepare(&mut pass, View { size_px: UVec2::ZERO, ..HOST.view() }), Err(PlanError::View.into()));
     assert!(matches!(
         prepare(&mut pass, View { size_px: UVec2::splat(1 << 20), ..HOST.view() }),
@@ -50,8 +53,14 @@ fn stale_meshes_short_poses_and_blind_views_are_refused() {
 fn bad_indices_and_short_lists_are_refused() {
     let shape = cube();
     let refusal = |data| OutlineMesh::new(&data).unwrap_err();
-    assert_eq!(refusal(MeshData { triangles: &[[0, 1, 24]], ..shape.data() }), MeshError::Index { index: 24, vertex_count: 24 });
-    assert!(matches!(refusal(MeshData { width_scales: Some(&[1.0]), ..shape.data() }), MeshError::Length { found: 1, .. }));
+    assert_eq!(
+        refusal(MeshData { triangles: &[[0, 1, 24]], ..shape.data() }),
+        MeshError::Index { index: 24, vertex_count: 24 }
+    );
+    assert!(matches!(
+        refusal(MeshData { width_scales: Some(&[1.0]), ..shape.data() }),
+        MeshError::Length { found: 1, .. }
+    ));
     let skin = Some(inkhull_wgpu::Skin { joints: &[], weights: &[] });
     assert!(matches!(refusal(MeshData { skin, ..shape.data() }), MeshError::Length { found: 0, .. }));
 }
@@ -78,11 +87,14 @@ fn unfit_or_stale_textures_and_buffers_are_refused() {
     assert_eq!(prepare(&mut pass, item), Err(PassError::UnknownCutOut));
 
     let pose = |usage, size, offset_bytes, stride_bytes| {
-        let buffer = device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+        let buffer =
+            device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
         PoseBuffer { buffer, offset_bytes, stride_bytes }
     };
     let (vertex, uniform) = (wgpu::BufferUsages::VERTEX, wgpu::BufferUsages::UNIFORM);
-    for unfit in [pose(uniform, 288, 0, 12), pose(vertex, 284, 0, 12), pose(vertex, 999, 2, 12), pose(vertex, 999, 0, 8)] {
+    for unfit in
+        [pose(uniform, 288, 0, 12), pose(vertex, 284, 0, 12), pose(vertex, 999, 2, 12), pose(vertex, 999, 0, 8)]
+    {
         assert!(matches!(pass.set_pose_buffer(mesh, unfit), Err(PassError::Buffer(_))));
     }
     pass.set_pose_buffer(mesh, pose(vertex, 288, 0, 12)).unwrap();

@@ -34,7 +34,8 @@ pub fn texture(
     is_solid: fn(Vec2) -> bool,
 ) -> wgpu::Texture {
     let place = |texel| (uvec2(texel % TEXTURE_PX, texel / TEXTURE_PX).as_vec2() + 0.5) / TEXTURE_PX as f32 * 2.0 - 1.0;
-    let texels: Vec<u32> = (0..TEXTURE_PX * TEXTURE_PX).map(|texel| u32::from(is_solid(place(texel))) * u32::MAX).collect();
+    let texels: Vec<u32> =
+        (0..TEXTURE_PX * TEXTURE_PX).map(|texel| u32::from(is_solid(place(texel))) * u32::MAX).collect();
     let descriptor = wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: TEXTURE_PX, height: TEXTURE_PX, depth_or_array_layers: 1 },

@@ -102,7 +102,8 @@ pub fn assert_exact(host: &Host, objects: &[Object], width_px: f32) -> (Image, D
     let allowed_px = if host.is_direct() { 0.14 } else { 0.048 };
     assert!(
         error * width_px <= allowed_px * (width_px / 16.0).clamp(1.0, 2.0) && worst < 0.5,
-        "error {error}, worst pixel {worst}, on {host:?}: {}", image.saved()
+        "error {error}, worst pixel {worst}, on {host:?}: {}",
+        image.saved()
     );
     (image, distances)
 }
@@ -112,6 +113,10 @@ pub fn assert_exact(host: &Host, objects: &[Object], width_px: f32) -> (Image, D
 pub fn assert_flooded(host: &Host, objects: &[Object], width_px: f32) -> (Image, Distances) {
     let (image, distances) = (host.draw(objects), Distances::new(host, objects, width_px));
     let (error, worst) = distances.error(&image, width_px);
-    assert!(error * width_px <= 0.14 * (width_px / 32.0).max(1.0) && worst < 0.75, "error {error}, worst pixel {worst}, on {host:?}: {}", image.saved());
+    assert!(
+        error * width_px <= 0.14 * (width_px / 32.0).max(1.0) && worst < 0.75,
+        "error {error}, worst pixel {worst}, on {host:?}: {}",
+        image.saved()
+    );
     (image, distances)
 }

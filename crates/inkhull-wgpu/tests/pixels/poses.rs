@@ -9,8 +9,11 @@ use crate::shapes::{Shape, cube, grid};
 
 /// A hard-edged bar that lies far from its origin, as given at rest and as drawn bent.
 fn bent_bar(fields: &str) -> Object {
-    let corner = |turn: f32| [[1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0]][turn as usize % 4].map(|it: f32| it * 0.3);
-    let side = |side: u8| grid(1, 8, |u, v| Vec3::new(corner(f32::from(side) + u)[0], 3.0 * v - 1.5, corner(f32::from(side) + u)[1]));
+    let corner =
+        |turn: f32| [[1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0]][turn as usize % 4].map(|it: f32| it * 0.3);
+    let side = |side: u8| {
+        grid(1, 8, |u, v| Vec3::new(corner(f32::from(side) + u)[0], 3.0 * v - 1.5, corner(f32::from(side) + u)[1]))
+    };
     let lid = |y: f32| cube().scaled(0.3, 0.0, 0.3).moved(0.0, y, 0.0);
     let rest = (0..4).fold(lid(-1.5).and(&lid(1.5)), |bar, number| bar.and(&side(number))).moved(20.0, 0.0, 0.0);
     let pulls: Vec<f32> = rest.positions.iter().map(|position| (position.y + 0.5).clamp(0.0, 1.0)).collect();

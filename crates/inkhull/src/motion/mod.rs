@@ -155,7 +155,8 @@ impl Film {
             _ => bounds_in(DMat4::IDENTITY, None).map(|bounds| bounds.center()),
         };
         let axis = motion.is_turntable.then(pivot).flatten().zip(Some(shot.up.unwrap_or(scene.up).frame().y_axis));
-        let camera = shot.camera_round(scene.up, size_px.as_dvec2(), look.reach(), &|space| bounds_in(space, axis));
+        let camera = shot
+            .camera_round(scene.up, size_px.as_dvec2(), look.reach(size_px.y.into()), &|space| bounds_in(space, axis));
         let camera = camera.filter(|_| play.is_some() || model.has_surface()).ok_or(RenderError::NothingToDraw)?;
         Ok(Self { model: model.clone(), options: options.clone(), play, axis, camera, frame_count, frame_s })
     }

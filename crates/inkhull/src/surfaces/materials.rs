@@ -46,7 +46,12 @@ impl Materials {
         Ok(group)
     }
 
-    pub fn texture(&mut self, gpu: &Gpu, scene: &Scene, texture: Option<Texture>) -> (wgpu::TextureView, wgpu::Sampler) {
+    pub fn texture(
+        &mut self,
+        gpu: &Gpu,
+        scene: &Scene,
+        texture: Option<Texture>,
+    ) -> (wgpu::TextureView, wgpu::Sampler) {
         let white = Image { width_px: 1, height_px: 1, rgba: vec![u8::MAX; 4] };
         let image = texture.map(|texture| texture.image);
         let make = || upload(gpu, image.map_or(&white, |index| &scene.images[index]));
