@@ -62,6 +62,7 @@ const KINDS: Record<keyof ViewerProperties, 'text' | 'number' | 'flag'> = {
   creaseAngle: 'number',
   rimThreshold: 'number',
   hiddenColor: 'text',
+  glow: 'text',
   src: 'text',
   alt: 'text',
   loading: 'text',
