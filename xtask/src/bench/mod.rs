@@ -74,6 +74,8 @@ const SCENES: [&str; 15] = [
 enum Suite {
     /// The core's steps, on a million triangles
     Geometry,
+    /// The wgpu pass beside a plain shell; the flood at two widths, and in many styles
+    Pass,
     /// From a file to a picture, beside VTK, on small, medium and large
     Vtk,
     /// Ten times the triangles, in each format; and the scene huge
@@ -115,6 +117,7 @@ pub fn run(sh: &Shell, options: &Options) -> Result<()> {
     for &suite in if options.suite.is_empty() { Suite::value_variants() } else { &options.suite } {
         match suite {
             Suite::Geometry => cmd!(sh, "cargo bench --quiet --package inkhull-core --bench geometry").run()?,
+            Suite::Pass => cmd!(sh, "cargo bench --quiet --package inkhull-wgpu --bench shell").run()?,
             Suite::Vtk => vtk::run(sh, options)?,
             Suite::Scaling => scaling::run(sh, options)?,
             Suite::Export => export::run(sh, options)?,
