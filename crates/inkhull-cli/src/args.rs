@@ -81,11 +81,18 @@ pub struct RenderArgs {
     pub drawing: DrawingArgs,
 }
 
-/// Poses the scene that was loaded from `path`.
-pub fn in_pose(path: &Path, mut scene: Scene, pose: &PoseOptions) -> Result<Model, Failure> {
+/// Poses the scene that was loaded from `path`, and checks that it has the parts that have styles.
+pub fn in_pose(path: &Path, mut scene: Scene, pose: &PoseOptions, look: &Look) -> Result<Model, Failure> {
+    check_parts(path, &scene, look)?;
     scene.separate_parts(pose.hide.iter().chain(&pose.only));
     Model::in_pose(scene, pose).map_err(|error| {
         Failure::usage(format!("cannot pose {path:?}: {error}"), "`inkhull inspect` lists its nodes and clips")
+    })
+}
+
+pub fn check_parts(path: &Path, scene: &Scene, look: &Look) -> Result<(), Failure> {
+    look.parts.iter().filter_map(PartStyle::name).try_for_each(|name| scene.check_name(name)).map_err(|error| {
+        Failure::usage(format!("cannot apply --parts to {path:?}: {error}"), "`inkhull inspect` lists its nodes")
     })
 }
 

@@ -100,6 +100,7 @@ fn product(args: &RenderArgs, format: Format, options: &PictureOptions) -> Resul
         Format::Svg => Product::Drawing(DrawingOptions {
             size_px: options.size_px,
             style: options.look.style,
+            parts: options.look.parts.iter().filter_map(|part| Some((part.name()?.to_owned(), part.style))).collect(),
             shot: options.shot,
             hidden: hidden.unwrap_or_default(),
             fill: fill.unwrap_or(Color::TRANSPARENT),
@@ -126,10 +127,13 @@ impl Job for Render {
     }
 
     fn load(&self, input: &Path, report: &mut Report) -> Result<Loaded, Failure> {
-        let scene = inkhull::scene::load(input, &self.load)?;
+        let mut scene = inkhull::scene::load(input, &self.load)?;
         (report.files_read, report.warnings) = (scene.files.clone(), scene.warnings.clone());
         report.note("triangles", scene.triangle_count());
-        let model = args::in_pose(input, scene, &self.pose)?;
+        if let Product::Drawing(options) = &self.product {
+            scene.separate_parts(options.parts.iter().map(|(name, _)| name));
+        }
+        let model = args::in_pose(input, scene, &self.pose, &self.options.look)?;
         let Product::Film(motion, format) = &self.product else { return Ok(Loaded::Still(model)) };
         let film =
             Film::new(&model, &self.options, motion).map_err(|error| cannot_draw(input, &error, error.help()))?;

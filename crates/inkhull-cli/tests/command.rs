@@ -210,6 +210,24 @@ fn parts_can_be_hidden_or_shown_alone() {
 }
 
 #[test]
+fn a_part_can_have_its_own_style_and_must_exist() {
+    let folder = Folder::new();
+    let pair = obj(&cube().and(&quad().moved(4.0, 0.0, 0.0)), [0.0; 3]);
+    folder.write("pair.obj", pair.replacen("f ", "o Box\nf ", 1).replacen("f 25 ", "o Card\nf 25 ", 1));
+    let picture = folder.render("pair.obj --view front --ortho --parts Card{color:red}");
+    let columns = |ink| picture.enumerate_pixels().filter(move |(.., pixel)| pixel.0 == ink).map(|(x, ..)| x);
+    let (last_black, first_red) = (columns([0, 0, 0, 255]).max(), columns([255, 0, 0, 255]).min());
+    assert!(last_black.unwrap() < 100 && first_red.unwrap() > 100);
+
+    assert!(folder.run("render pair.obj -o out.svg --parts Card{color:red}").status.success());
+    let svg = fs::read_to_string(folder.0.path().join("out.svg")).unwrap();
+    assert!(svg.contains("<g id=\"lines-1\" stroke=\"#ff0000\">\n<title>Card</title>"), "{svg}");
+    for command in ["render pair.obj -o new.png", "render pair.obj -o new.svg", "view pair.obj"] {
+        folder.assert_refuses(folder.command(&format!("{command} --parts Lid{{width:1}}")), 2, &["Lid", "Box"]);
+    }
+}
+
+#[test]
 fn inspect_reports_counts_bounds_and_faults_and_keeps_names_as_text() {
     let folder = Folder::new();
     folder.write("card.obj", format!("o \u{1b}[2Jcard\n{}f 1 1 2\n", obj(&quad(), [0.0, 0.0, 2.5])));

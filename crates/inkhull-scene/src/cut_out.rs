@@ -46,21 +46,27 @@ impl Scene {
         let Some(material) = primitive.material.map(|index| &self.materials[index]) else { return false };
         let Some((texture, cutoff)) = material.cut_out().filter(|_| !mesh.uvs.is_empty()) else { return false };
         let [a, b, c] = triangle.map(|vertex| mesh.uvs[vertex as usize]);
-        let alpha = alpha_at(&self.images[texture.image], &texture, a * weights.x + b * weights.y + c * weights.z);
+        let at = texture.image_from_uv.transform_point2(a * weights.x + b * weights.y + c * weights.z);
+        let image = &self.images[texture.image];
+        let alpha = image.alpha_at(texture.wrap, at * Vec2::new(image.width_px as f32, image.height_px as f32));
         alpha < if material.alpha == AlphaMode::Blend { BLENDED_HOLE_ALPHA } else { cutoff }
     }
 }
 
-fn alpha_at(image: &Image, texture: &Texture, uv: Vec2) -> f32 {
-    let at = texture.image_from_uv.transform_point2(uv);
-    let texel = |axis: usize, side_px: u32| {
-        let share = match texture.wrap[axis] {
-            Wrap::Repeat => at[axis].rem_euclid(1.0),
-            Wrap::Mirror => 1.0 - (at[axis].rem_euclid(2.0) - 1.0).abs(),
-            Wrap::Clamp => at[axis],
+impl Image {
+    /// The alpha, from 0 to 1, of the texel that holds a point; the point is in texels too.
+    pub fn alpha_at(&self, wrap: [Wrap; 2], at_texels: Vec2) -> f32 {
+        let texel = |axis: usize, side_px: u32| {
+            let (at, side) = (at_texels[axis], side_px as f32);
+            let within = match wrap[axis] {
+                _ if (0.0..side).contains(&at) => at,
+                Wrap::Repeat => at.rem_euclid(side),
+                Wrap::Mirror => side - (at.rem_euclid(2.0 * side) - side).abs(),
+                Wrap::Clamp => at,
+            };
+            (within as usize).min(side_px as usize - 1)
         };
-        ((share * side_px as f32) as usize).min(side_px as usize - 1)
-    };
-    f32::from(image.rgba[(texel(1, image.height_px) * image.width_px as usize + texel(0, image.width_px)) * 4 + 3])
-        / 255.0
+        f32::from(self.rgba[(texel(1, self.height_px) * self.width_px as usize + texel(0, self.width_px)) * 4 + 3])
+            / 255.0
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use inkhull_core::{Color, Expected, Method, Style, Width};
+use inkhull_core::{Color, Expected, Style, Width};
 
 use crate::PartStyle;
 
@@ -32,22 +32,9 @@ impl Look {
     }
 
     /// How far ink reaches past the silhouette in a picture of this height: the room that framing leaves for it.
-    ///
-    /// Widths in world units, where there are any, stand for all.
     pub fn reach(&self, height_px: f64) -> Width {
-        let (mut most_px, mut most_units) = (0.0_f32, 0.0_f32);
         let named = self.parts.iter().filter(|part| part.name().is_some()).map(|part| &part.style);
-        for style in named.chain([&self.style]).filter(|style| !matches!(style.method, Method::None | Method::Rim)) {
-            let (mut sum_px, mut sum_units) = (0.0, 0.0);
-            for width in [style.width, style.glow] {
-                match width.to_px(1.0, height_px as f32) {
-                    Some(width_px) => sum_px += width_px,
-                    None => sum_units += width.amount(),
-                }
-            }
-            (most_px, most_units) = (most_px.max(sum_px), most_units.max(sum_units));
-        }
-        if most_units > 0.0 { Width::World(most_units) } else { Width::Pixels(most_px) }
+        Style::reach(named.chain([&self.style]), height_px)
     }
 }
 

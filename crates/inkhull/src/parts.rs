@@ -1,6 +1,6 @@
 //! Parts of a model that have styles of their own.
 
-use inkhull_core::{Expected, Style, StyleError};
+use inkhull_core::{Style, StyleError};
 use inkhull_scene::Scene;
 
 /// A part of a model.
@@ -32,21 +32,7 @@ impl PartStyle {
     /// # Errors
     /// If the text has another form, or a value does not suit its field.
     pub fn parse_rules(text: &str, base: &Style) -> Result<Vec<Self>, StyleError> {
-        let malformed = || StyleError {
-            field: "parts".to_owned(),
-            value: text.to_owned(),
-            expected: Expected("names with styles, such as: Door { color: red; width: 6 }"),
-        };
-        let parse_rule = |rule: &str| {
-            let (name, fields) = rule.strip_suffix('}').and_then(|rule| rule.rsplit_once('{')).ok_or_else(malformed)?;
-            let mut style = *base;
-            for field in fields.split(';').filter(|field| !field.trim().is_empty()) {
-                let (field, value) = field.split_once(':').ok_or_else(malformed)?;
-                style.set(field.trim(), value.trim())?;
-            }
-            Ok(Self { part: Part::Named(name.trim().to_owned()), style })
-        };
-        text.trim().split_inclusive('}').map(parse_rule).collect()
+        Ok(base.parse_rules(text)?.into_iter().map(|(name, style)| Self { part: Part::Named(name), style }).collect())
     }
 
     /// The name of the part, if it is given by one.

@@ -2,6 +2,7 @@
 
 mod color;
 mod number;
+mod several;
 mod width;
 
 use std::fmt;

@@ -1,14 +1,15 @@
 //! Puts a scene's drawn faces, and the edges that may be lines, on the screen.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use glam::{DMat4, DVec3, DVec4, Vec3, Vec3Swizzles};
-use inkhull_core::{EdgeKind, MeshData, OutlineMesh};
-use inkhull_scene::{AlphaMode, Mesh, Placement, Scene};
+use foldhash::HashMap;
+use glam::{DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, Vec3Swizzles};
+use inkhull_core::{EdgeKind, MeshData, Method, OutlineMesh};
+use inkhull_scene::{AlphaMode, Material, Mesh, Placement, Primitive, Scene};
 
-use super::DrawError;
+use super::cut_out::Tracer;
 use super::lens::{Lens, divided};
+use super::{DrawError, Group};
 
 /// A line shows through a blended surface that is fainter than this.
 const MIN_HIDING_ALPHA: f32 = 0.6;
@@ -18,7 +19,6 @@ pub(super) struct Gathered {
     pub points: Vec<DVec3>,
     pub faces: Vec<Face>,
     pub edges: Vec<Edge>,
-    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +27,7 @@ pub(super) struct Face {
     pub corners: [u32; 3],
     /// Glass does not.
     pub hides: bool,
+    pub group: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -37,10 +38,14 @@ pub(super) struct Edge {
     /// Whether it is at the back of a closed mesh, where it could only bleed through a thin wall.
     pub is_behind: bool,
     pub node: usize,
+    pub group: usize,
 }
 
-/// A mesh without its cut-outs, in one pose.
-struct Shape {
+/// A mesh in one pose. Only its solid part has edges.
+struct Shape<'a> {
+    mesh: &'a Mesh,
+    positions: &'a [Vec3],
+    cut_outs: Vec<(&'a Primitive, usize)>,
     outline: OutlineMesh,
     /// Welded.
     triangles: Vec<[u32; 3]>,
@@ -60,13 +65,15 @@ impl Gathered {
         scene: &Scene,
         placements: &[Placement],
         lens: &Lens,
-        crease_angle_deg: Option<f32>,
+        groups: &[Group],
+        group_of_nodes: &[usize],
     ) -> Result<Self, DrawError> {
-        let (mut gathered, mut cut_outs, mut has_surface) = (Self::default(), BTreeSet::new(), false);
+        let (mut gathered, mut tracers, mut has_surface) = (Self::default(), HashMap::default(), false);
+        let key = |placement: &Placement| (placement.mesh, group_of_nodes[placement.node]);
         let mut by_mesh: Vec<&Placement> = placements.iter().collect();
-        by_mesh.sort_by_key(|placement| placement.mesh);
+        by_mesh.sort_by_key(|placement| key(placement));
         let is_plain = |it: &Placement| it.deformation.is_none() && !is_flattened(&it.world_from_mesh);
-        for alike in by_mesh.chunk_by(|a, b| a.mesh == b.mesh && is_plain(a) && is_plain(b)) {
+        for alike in by_mesh.chunk_by(|a, b| key(a) == key(b) && is_plain(a) && is_plain(b)) {
             let (mut positions, _) = scene.posed_vertices(alike[0]);
             // A flattened mesh has no eye in its own space, so it is flattened first.
             let is_flat = is_flattened(&alike[0].world_from_mesh);
@@ -74,25 +81,74 @@ impl Gathered {
                 let flatten = |point: &Vec3| alike[0].world_from_mesh.transform_vector3(point.as_dvec3()).as_vec3();
                 positions = positions.iter().map(flatten).collect();
             }
-            let mesh = &scene.meshes[alike[0].mesh];
-            let mut shape = Shape::new(scene, mesh, &positions, crease_angle_deg, &mut cut_outs)?;
-            has_surface |= shape.outline.topology().face_count() > 0;
+            let (mesh, group) = key(alike[0]);
+            let mut shape = Shape::new(scene, &scene.meshes[mesh], &positions, &groups[group])?;
+            has_surface |= shape.outline.topology().face_count() > 0 || !shape.cut_outs.is_empty();
             for &&Placement { world_from_mesh, node, .. } in alike {
                 let moved = DMat4::from_translation(world_from_mesh.w_axis.truncate());
-                gathered.add(&mut shape, if is_flat { moved } else { world_from_mesh }, node, lens);
+                let world_from_mesh = if is_flat { moved } else { world_from_mesh };
+                gathered.add_solid(&mut shape, world_from_mesh, (node, group), lens);
+                for &(primitive, index) in &shape.cut_outs {
+                    let material = &scene.materials[index];
+                    let Some(cut_out) = material.cut_out() else { continue };
+                    let tracer = tracers.entry(index).or_insert_with(|| Tracer::new(&scene.images, cut_out));
+                    let blank = Face { corners: [0; 3], hides: hides(Some(material)), group: group as u32 };
+                    let is_mirrored = world_from_mesh.determinant() < 0.0;
+                    let screen_from_mesh = lens.screen_from_world * world_from_mesh;
+                    for triangle in shape.triangles_of(primitive) {
+                        let corners = triangle.map(|vertex| {
+                            let at = vertex as usize;
+                            (screen_from_mesh * shape.positions[at].as_dvec3().extend(1.0), shape.mesh.uvs[at])
+                        });
+                        if material.double_sided || is_counter_clockwise(corners.map(|it| it.0)) != is_mirrored {
+                            gathered.add_cut_out(corners, blank, tracer, lens);
+                        }
+                    }
+                }
             }
         }
-        if !has_surface {
-            return Err(if cut_outs.is_empty() { DrawError::NothingToDraw } else { DrawError::OnlyCutOuts });
-        }
-        let warning = |index: usize| {
-            format!("the material {:?} is cut out by its texture; drawing without it", scene.materials[index].name)
-        };
-        gathered.warnings = cut_outs.into_iter().map(warning).collect();
-        Ok(gathered)
+        if has_surface { Ok(gathered) } else { Err(DrawError::NothingToDraw) }
     }
 
-    fn add(&mut self, shape: &mut Shape, world_from_mesh: DMat4, node: usize, lens: &Lens) {
+    /// Returns the index of the first.
+    fn add_points(&mut self, projected: &[DVec4]) -> u32 {
+        self.points.extend(projected.iter().map(|&point| divided(point)));
+        (self.points.len() - projected.len()) as u32
+    }
+
+    /// Adds what is seen of a face that leaves the picture.
+    fn add_cut_face(&mut self, corners: [DVec4; 3], blank: Face, lens: &Lens) {
+        let first = self.points.len() as u32;
+        self.points.extend(lens.cut_face(corners));
+        let fan = (first + 2..self.points.len() as u32).map(|last| [first, last - 1, last]);
+        self.faces.extend(fan.map(|corners| Face { corners, ..blank }));
+    }
+
+    fn add_cut_out(&mut self, mut corners: [(DVec4, Vec2); 3], blank: Face, tracer: &mut Tracer, lens: &Lens) {
+        if lens.cut_face(corners.map(|it| it.0)).is_empty() {
+            return;
+        }
+        let across_px = |corners: &[(DVec4, Vec2); 3], slot: usize| {
+            let [from, to] = [1, 2].map(|step| corners[(slot + step) % 3].0);
+            if from.w.min(to.w) > 0.0 { divided(from).xy().distance(divided(to).xy()) } else { f64::MAX }
+        };
+        let sides_px = DVec3::from([0, 1, 2].map(|slot| across_px(&corners, slot)));
+        corners.rotate_left(sides_px.min_position());
+        let tracing = tracer.trace(corners.map(|it| it.1), DVec2::new(sides_px.max_element(), sides_px.min_element()));
+        let [a, b, c] = corners.map(|it| it.0);
+        let projected: Vec<DVec4> = tracing.points.iter().map(|at| a * at.x + b * at.y + c * at.z).collect();
+        let first_point = self.add_points(&projected);
+        for triangle in &tracing.triangles {
+            let corners = triangle.map(|point| projected[point as usize]);
+            if corners.iter().all(|&corner| lens.sees(corner)) {
+                self.faces.push(Face { corners: triangle.map(|point| first_point + point), ..blank });
+            } else {
+                self.add_cut_face(corners, blank, lens);
+            }
+        }
+    }
+
+    fn add_solid(&mut self, shape: &mut Shape, world_from_mesh: DMat4, (node, group): (usize, usize), lens: &Lens) {
         let eye = world_from_mesh.inverse() * lens.eye;
         let mut contour = Vec::new();
         shape.outline.find_contour((eye / eye.abs().max_element()).as_vec4(), &mut contour);
@@ -102,34 +158,29 @@ impl Gathered {
         let project = |vertex| screen_from_mesh * topology.position(vertex).as_dvec3().extend(1.0);
         let projected: Vec<DVec4> = (0..topology.vertex_count() as u32).map(project).collect();
         let is_mirrored = world_from_mesh.determinant() < 0.0;
-        let is_front = |triangle: [u32; 3]| {
-            let [a, b, c] = triangle.map(|vertex| projected[vertex as usize]).map(|it| it.truncate().with_z(it.w));
-            ((b - a).cross(c - a).dot(a) > 0.0) != is_mirrored
-        };
+        let corners_of = |triangle: [u32; 3]| triangle.map(|vertex| projected[vertex as usize]);
+        let is_front = |triangle| is_counter_clockwise(corners_of(triangle)) != is_mirrored;
 
         let is_seen: Vec<bool> = projected.iter().map(|&point| lens.sees(point)).collect();
-        let first_point = self.points.len() as u32;
-        self.points.extend(projected.iter().map(|&point| divided(point)));
+        let first_point = self.add_points(&projected);
         for &Run { ref triangles, is_one_sided, hides } in &shape.runs {
+            let blank = Face { corners: [0; 3], hides, group: group as u32 };
             for &triangle in &shape.triangles[triangles.start as usize..triangles.end as usize] {
                 if is_one_sided && !is_front(triangle) {
                     continue;
                 }
                 if triangle.iter().all(|&vertex| is_seen[vertex as usize]) {
-                    self.faces.push(Face { corners: triangle.map(|vertex| first_point + vertex), hides });
-                    continue;
+                    self.faces.push(Face { corners: triangle.map(|vertex| first_point + vertex), ..blank });
+                } else {
+                    self.add_cut_face(corners_of(triangle), blank, lens);
                 }
-                let first = self.points.len() as u32;
-                self.points.extend(lens.cut_face(triangle.map(|vertex| projected[vertex as usize])));
-                let fan = (first + 2..self.points.len() as u32).map(|last| [first, last - 1, last]);
-                self.faces.extend(fan.map(|corners| Face { corners, hides }));
             }
         }
 
         let mut push = |ends: [u32; 2], kind, is_behind| {
             let ends = lens.cut_edge(ends.map(|vertex| projected[vertex as usize]));
             let ends = ends.filter(|[start, end]| start.xy().distance_squared(end.xy()) > 1e-12);
-            self.edges.extend(ends.map(|ends| Edge { ends, kind, is_behind, node }));
+            self.edges.extend(ends.map(|ends| Edge { ends, kind, is_behind, node, group }));
         };
         for edge in contour {
             let [from, to] = edge.ends;
@@ -144,18 +195,12 @@ impl Gathered {
     }
 }
 
-impl Shape {
-    fn new(
-        scene: &Scene,
-        mesh: &Mesh,
-        positions: &[Vec3],
-        crease_angle_deg: Option<f32>,
-        cut_outs: &mut BTreeSet<usize>,
-    ) -> Result<Self, DrawError> {
-        let (mut triangles, mut runs) = (Vec::new(), Vec::new());
+impl<'a> Shape<'a> {
+    fn new(scene: &Scene, mesh: &'a Mesh, positions: &'a [Vec3], group: &Group) -> Result<Self, DrawError> {
+        let (mut triangles, mut runs, mut cut_outs) = (Vec::new(), Vec::new(), Vec::new());
         for primitive in &mesh.primitives {
-            if scene.is_cut_out(mesh, primitive) {
-                cut_outs.extend(primitive.material);
+            if group.style.method != Method::Contour && scene.is_cut_out(mesh, primitive) {
+                cut_outs.extend(primitive.material.map(|material| (primitive, material)));
                 continue;
             }
             let start = triangles.len() as u32;
@@ -165,7 +210,7 @@ impl Shape {
             runs.push(Run {
                 triangles: start..triangles.len() as u32,
                 is_one_sided: material.is_some_and(|material| !material.double_sided),
-                hides: material.is_none_or(|it| it.alpha != AlphaMode::Blend || it.base_color.w >= MIN_HIDING_ALPHA),
+                hides: hides(material),
             });
         }
         let one_sided: Vec<_> = runs.iter().filter(|run| run.is_one_sided).map(|run| run.triangles.clone()).collect();
@@ -173,9 +218,32 @@ impl Shape {
         let outline = OutlineMesh::new(&data)?;
         let topology = outline.topology();
         triangles.as_flattened_mut().iter_mut().for_each(|vertex| *vertex = topology.weld().ids[*vertex as usize]);
-        let creases = crease_angle_deg.map_or_else(Vec::new, |angle_deg| topology.creases(angle_deg));
-        Ok(Self { is_closed: topology.open_edge_count() == 0, outline, triangles, runs, creases })
+        let creases =
+            if group.pens.crease_px > 0.0 { topology.creases(group.style.crease_angle_deg) } else { Vec::new() };
+        Ok(Self {
+            is_closed: topology.open_edge_count() == 0,
+            mesh,
+            positions,
+            cut_outs,
+            outline,
+            triangles,
+            runs,
+            creases,
+        })
     }
+
+    fn triangles_of(&self, primitive: &Primitive) -> &[[u32; 3]] {
+        &self.mesh.triangles[primitive.triangles.start as usize..primitive.triangles.end as usize]
+    }
+}
+
+fn hides(material: Option<&Material>) -> bool {
+    material.is_none_or(|it| it.alpha != AlphaMode::Blend || it.base_color.w >= MIN_HIDING_ALPHA)
+}
+
+fn is_counter_clockwise(corners: [DVec4; 3]) -> bool {
+    let [a, b, c] = corners.map(|it| it.truncate().with_z(it.w));
+    (b - a).cross(c - a).dot(a) > 0.0
 }
 
 fn is_flattened(matrix: &DMat4) -> bool {

@@ -2,10 +2,12 @@
 //!
 //! All work is in screen space: pixels from the bottom left, and nearness. Planes stay planes in it.
 
+mod cut_out;
 mod gather;
 mod index;
 mod lens;
 mod link;
+mod outer;
 mod overdraw;
 mod path;
 mod silhouette;
@@ -17,7 +19,7 @@ mod write;
 use std::str::FromStr;
 
 use glam::{DVec2, UVec2};
-use inkhull_core::{Color, Expected, MeshError, Method, Style, Width};
+use inkhull_core::{Color, Expected, MeshError, Method, Style};
 use inkhull_scene::{Placement, Scene, Shot};
 
 use gather::Gathered;
@@ -32,8 +34,11 @@ const MAX_SIDE_PX: u32 = 16_384;
 pub struct DrawingOptions {
     /// The width and the height, each from 1 to 16,384.
     pub size_px: UVec2,
-    /// The lines. `halo` leaves out the inner ones and `none` all; other methods draw as `contour` does.
+    /// The lines. `halo` and `flood` leave out the inner ones and `none` all; other methods draw as `auto` does.
     pub style: Style,
+    /// Names of nodes that, with all below them, have styles and outer lines of their own. The later one wins.
+    /// For the objects of an OBJ file, call [`Scene::separate_parts`] first.
+    pub parts: Vec<(String, Style)>,
     /// The camera.
     pub shot: Shot,
     /// What becomes of lines that the model covers.
@@ -46,9 +51,9 @@ pub struct DrawingOptions {
 
 impl Default for DrawingOptions {
     fn default() -> Self {
-        let (style, shot, hidden) = Default::default();
+        let (style, parts, shot, hidden) = Default::default();
         let (fill, background) = (Color::TRANSPARENT, Color::TRANSPARENT);
-        Self { size_px: UVec2::splat(1024), style, shot, hidden, fill, background }
+        Self { size_px: UVec2::splat(1024), style, parts, shot, hidden, fill, background }
     }
 }
 
@@ -90,6 +95,8 @@ pub enum LineKind {
 pub struct Stroke {
     /// What it shows.
     pub kind: LineKind,
+    /// 0 for the model's own style, or 1 more than a place in [`DrawingOptions::parts`].
+    pub group: usize,
     /// The index of the scene's node that it belongs to.
     pub node: usize,
     /// The middle of its ink, from the picture's top left. A loop ends with its first point.
@@ -101,13 +108,24 @@ pub struct Stroke {
 pub struct Drawing {
     /// The edge of all that is drawn, holes included, as loops that do not cross; from the picture's top left.
     pub silhouette_px: Vec<Vec<DVec2>>,
-    /// The other lines, by kind and then by node.
+    /// The other lines, by group, then by kind, and then by node.
     pub strokes: Vec<Stroke>,
-    /// What the drawing leaves out.
+    /// Where the drawing differs from what was asked for.
     pub warnings: Vec<String>,
     options: DrawingOptions,
-    pens: Pens,
+    groups: Vec<Group>,
     node_names: Vec<String>,
+}
+
+/// All that has one style, and shares one outer line. Paths are those of [`Drawing::silhouette_px`].
+#[derive(Clone, Debug)]
+struct Group {
+    style: Style,
+    pens: Pens,
+    silhouette_px: Vec<Vec<DVec2>>,
+    /// The runs of that edge that show, and those that other groups cover.
+    seen_px: Vec<Vec<DVec2>>,
+    covered_px: Vec<Vec<DVec2>>,
 }
 
 /// Why a model could not be drawn.
@@ -120,9 +138,6 @@ pub enum DrawError {
     /// There is nothing to point a camera at.
     #[error("it has no visible triangle with an area and finite coordinates")]
     NothingToDraw,
-    /// The model's shape is all in its textures.
-    #[error("all of its surfaces are cut out by their textures, and so have no edges to draw")]
-    OnlyCutOuts,
     /// The camera cannot see.
     #[error("the camera stands on its own target, or its field of view is not between 0 and 180 degrees")]
     Camera,
@@ -137,7 +152,6 @@ impl DrawError {
         match self {
             Self::Size(..) => "ask for another size",
             Self::NothingToDraw | Self::Mesh(_) => "check what is hidden, or export the model again",
-            Self::OnlyCutOuts => "draw it as a PNG instead",
             Self::Camera => "move the eye away from the target",
         }
     }
@@ -149,25 +163,51 @@ impl Drawing {
     /// # Errors
     /// If the size is out of range, or nothing can be seen.
     pub fn new(scene: &Scene, placements: &[Placement], options: &DrawingOptions) -> Result<Self, DrawError> {
-        let DrawingOptions { size_px, style, shot, .. } = options;
+        let DrawingOptions { size_px, style, parts, shot, .. } = options;
         if size_px.min_element() == 0 || size_px.max_element() > MAX_SIDE_PX {
             return Err(DrawError::Size(size_px.x, size_px.y));
         }
-        let reach = if style.method == Method::None { Width::Pixels(0.0) } else { style.width };
+        let styles = || [style].into_iter().chain(parts.iter().map(|(_, style)| style));
+        let reach = Style::reach(styles(), size_px.y.into());
         let camera = shot.camera(scene, placements, size_px.as_dvec2(), reach).ok_or(DrawError::NothingToDraw)?;
         let bounds = scene.bounds(placements).ok_or(DrawError::NothingToDraw)?;
-        let pens = Pens::new(options, size_px.y as f64 / (2.0 * camera.half_height()));
-        let lens = Lens::new(&camera, size_px.as_dvec2(), &bounds, pens.widest_px()).ok_or(DrawError::Camera)?;
+        let group = |&style: &Style| {
+            let pens = Pens::new(&style, options, size_px.y as f64 / (2.0 * camera.half_height()));
+            Group { style, pens, silhouette_px: Vec::new(), seen_px: Vec::new(), covered_px: Vec::new() }
+        };
+        let mut groups: Vec<Group> = styles().map(group).collect();
+        let widest_px = groups.iter().map(|group| group.pens.widest_px()).fold(0.0, f64::max);
+        let lens = Lens::new(&camera, size_px.as_dvec2(), &bounds, widest_px).ok_or(DrawError::Camera)?;
 
-        let crease_angle_deg = (pens.crease_px > 0.0).then_some(style.crease_angle_deg);
-        let Gathered { points, faces, edges, warnings } = Gathered::new(scene, placements, &lens, crease_angle_deg)?;
-        let mut silhouette_px = silhouette::of(&points, &faces);
-        let surfaces = Surfaces::new(&lens, &points, &faces);
-        let mut strokes = strokes::of(&edges, &silhouette_px, &surfaces, &pens);
+        let Gathered { points, faces, edges } =
+            Gathered::new(scene, placements, &lens, &groups, &group_of_nodes(scene, parts))?;
+        let mut silhouette_px = silhouette::of(&points, faces.iter());
+        let (surfaces, mut strokes) = (Surfaces::new(&lens, &points, &faces), Vec::new());
+        for (index, group) in groups.iter_mut().enumerate() {
+            if parts.is_empty() {
+                (group.silhouette_px, group.seen_px) = (silhouette_px.clone(), silhouette_px.clone());
+            } else {
+                group.silhouette_px = silhouette::of(&points, faces.iter().filter(|face| face.group as usize == index));
+                [group.seen_px, group.covered_px] = outer::split(&group.silhouette_px, index, &surfaces);
+            }
+            strokes.extend(strokes::of(&edges, index, &group.seen_px, &surfaces, &group.pens));
+        }
 
-        let paths = silhouette_px.iter_mut().chain(strokes.iter_mut().map(|stroke| &mut stroke.points_px));
+        let outer = groups.iter_mut().flat_map(|it| [&mut it.silhouette_px, &mut it.seen_px, &mut it.covered_px]);
+        let paths = outer.chain([&mut silhouette_px]).flatten().chain(strokes.iter_mut().map(|it| &mut it.points_px));
         paths.flatten().for_each(|point| point.y = f64::from(size_px.y) - point.y);
-        let node_names = scene.nodes.iter().map(|node| node.name.clone()).collect();
-        Ok(Self { silhouette_px, strokes, warnings, options: options.clone(), pens, node_names })
+        let rim = "the method rim inks surfaces, which a drawing has none of; it is drawn as contour is";
+        let warnings = Vec::from_iter(styles().any(|style| style.method == Method::Rim).then(|| rim.to_owned()));
+        let node_names = scene.nodes.iter().map(|node| scene.name_of(node).to_owned()).collect();
+        Ok(Self { silhouette_px, strokes, warnings, options: options.clone(), groups, node_names })
     }
+}
+
+fn group_of_nodes(scene: &Scene, parts: &[(String, Style)]) -> Vec<usize> {
+    let mut groups = Vec::new();
+    for node in &scene.nodes {
+        let own = parts.iter().rposition(|(name, _)| name == scene.name_of(node)).map(|place| place + 1);
+        groups.push(own.or(node.parent.map(|parent| groups[parent])).unwrap_or(0));
+    }
+    groups
 }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 /// How far a simplified path may stray: unseen at ten times the size.
-const STRAY_PX: f64 = 0.04;
+pub(super) const STRAY_PX: f64 = 0.04;
 /// The most that a path turns at one point of a rounded corner.
 const ROUND_STEP_RAD: f64 = 0.5;
 /// The furthest that an inside corner moves, in offsets.
@@ -21,12 +21,12 @@ pub(super) fn squared_distance_px(point: DVec2, start: DVec2, end: DVec2) -> f64
 }
 
 /// The points that matter (Douglas and Peucker, 1973).
-pub(super) fn simplified(points: &[DVec2]) -> Vec<DVec2> {
+pub(super) fn simplified(points: &[DVec2], stray_px: f64) -> Vec<DVec2> {
     let (mut kept, mut start, mut ends) = (vec![points[0]], 0, vec![points.len() - 1]);
     while let Some(&end) = ends.last() {
         let strays = (start + 1..end).map(|at| (at, squared_distance_px(points[at], points[start], points[end])));
         match strays.max_by(|a, b| a.1.total_cmp(&b.1)) {
-            Some((worst, squared_px)) if squared_px > STRAY_PX * STRAY_PX => ends.push(worst),
+            Some((worst, squared_px)) if squared_px > stray_px * stray_px => ends.push(worst),
             _ => {
                 kept.push(points[end]);
                 start = end;

@@ -23,11 +23,16 @@ const CRACK_PX: f64 = 0.03;
 /// A sliver this near to a real loop is a crumb of it.
 const CRUMB_PX: f64 = 0.25;
 
-type Side = [[i32; 2]; 2];
+pub(super) type Side = [[i32; 2]; 2];
 
 /// Outsides run counter-clockwise and holes clockwise. Each loop ends with its first point.
-pub(super) fn of(points: &[DVec3], faces: &[Face]) -> Vec<Vec<DVec2>> {
-    let mut sides = uncancelled_sides(points, faces);
+pub(super) fn of<'a>(points: &[DVec3], faces: impl Iterator<Item = &'a Face>) -> Vec<Vec<DVec2>> {
+    let loops = fill(uncancelled_sides(points, faces), STEPS_PER_PX).flatten();
+    without_crumbs(loops.filter_map(without_cracks).collect())
+}
+
+/// The shapes that `sides` wind round, each as its outside and then its holes, in units of `steps`.
+pub(super) fn fill(mut sides: Vec<Side>, steps: f64) -> impl Iterator<Item = Vec<Vec<DVec2>>> {
     let mut overlay = Overlay::<i32>::new(sides.len());
     sides.sort_unstable();
     // For the first side that leaves each point: how many of those that do have been walked.
@@ -42,9 +47,11 @@ pub(super) fn of(points: &[DVec3], faces: &[Face]) -> Vec<Vec<DVec2>> {
         let walk: Vec<_> = std::iter::successors(Some(start), step).skip(1).map(|[x, y]| IntPoint::new(x, y)).collect();
         overlay.add_contour(&walk, ShapeType::Subject);
     }
-    let loops = overlay.overlay(OverlayRule::Subject, FillRule::NonZero).into_iter().flatten();
-    let in_px = |point: IntPoint<i32>| IVec2::new(point.x, point.y).as_dvec2() / STEPS_PER_PX;
-    without_crumbs(loops.filter_map(|corners| without_cracks(corners.into_iter().map(in_px).collect())).collect())
+    let scaled = move |corners: Vec<IntPoint<i32>>| {
+        corners.into_iter().map(|point| IVec2::new(point.x, point.y).as_dvec2() / steps).collect()
+    };
+    let shapes = overlay.overlay(OverlayRule::Subject, FillRule::NonZero).into_iter();
+    shapes.map(move |shape| shape.into_iter().map(scaled).collect())
 }
 
 fn double_area(corners: &[DVec2]) -> f64 {
@@ -66,7 +73,7 @@ fn without_crumbs(loops: Vec<Vec<DVec2>>) -> Vec<Vec<DVec2>> {
     solid
 }
 
-fn uncancelled_sides(points: &[DVec3], faces: &[Face]) -> Vec<Side> {
+fn uncancelled_sides<'a>(points: &[DVec3], faces: impl Iterator<Item = &'a Face>) -> Vec<Side> {
     let snapped: Vec<IVec2> = points.iter().map(|point| (point.xy() * STEPS_PER_PX).as_ivec2()).collect();
     // From the lesser end: how many more faces run that way than back.
     let mut surplus = HashMap::<Side, i32>::default();
@@ -110,7 +117,7 @@ fn without_cracks(mut corners: Vec<DVec2>) -> Option<Vec<DVec2>> {
         }
         kept.push(corner);
     }
-    let simple = path::simplified(&kept);
+    let simple = path::simplified(&kept, path::STRAY_PX);
     // A sliver of a face still gets its line.
     if simple.len() > 3 { Some(simple) } else { Some(kept).filter(|_| double_area > 0.0) }
 }

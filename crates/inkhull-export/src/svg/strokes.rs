@@ -1,7 +1,7 @@
 //! From edges to the strokes within the silhouette: cut, rid of doubles, linked, rid of specks, and simplified.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use inkhull_core::{EdgeKind, Method, Width};
+use inkhull_core::{EdgeKind, Method, Style, Width};
 
 use super::gather::Edge;
 use super::index::stretches;
@@ -29,6 +29,7 @@ const DEEP_STEP: f64 = 2.3;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pens {
     pub outer_px: f64,
+    pub glow_px: f64,
     pub inner_px: f64,
     pub crease_px: f64,
     pub hidden_px: f64,
@@ -36,7 +37,7 @@ pub(super) struct Pens {
 
 impl Pens {
     /// A width in world units is taken at the camera's target, where one of them spans `px_per_unit`.
-    pub fn new(&DrawingOptions { size_px, ref style, hidden, .. }: &DrawingOptions, px_per_unit: f64) -> Self {
+    pub fn new(style: &Style, &DrawingOptions { size_px, hidden, .. }: &DrawingOptions, px_per_unit: f64) -> Self {
         let px = |width: Option<Width>, is_drawn: bool| {
             let width = width.unwrap_or(style.width);
             let px = width.to_px(1.0, size_px.y as f32).map_or(f64::from(width.amount()) * px_per_unit, f64::from);
@@ -45,7 +46,8 @@ impl Pens {
         let thinnest_px = px(style.inner_width, true).min(px(style.crease_width, true));
         Self {
             outer_px: px(None, style.lines.outer),
-            inner_px: px(style.inner_width, style.lines.inner && style.method != Method::Halo),
+            inner_px: px(style.inner_width, style.lines.inner && !matches!(style.method, Method::Halo | Method::Flood)),
+            glow_px: px(Some(style.glow), style.lines.outer),
             crease_px: px(style.crease_width, style.lines.crease),
             hidden_px: if hidden == HiddenLines::Dashed { thinnest_px / 2.0 } else { 0.0 },
         }
@@ -60,7 +62,7 @@ impl Pens {
     }
 
     pub fn widest_px(&self) -> f64 {
-        self.outer_px.max(self.inner_px).max(self.crease_px).max(self.hidden_px)
+        (self.outer_px + self.glow_px).max(self.inner_px).max(self.crease_px).max(self.hidden_px)
     }
 }
 
@@ -79,11 +81,12 @@ impl Piece {
     }
 }
 
-pub(super) fn of(edges: &[Edge], silhouette: &[Vec<DVec2>], surfaces: &Surfaces, pens: &Pens) -> Vec<Stroke> {
+/// The strokes of one group, beside the loops or runs of its `outer` line.
+pub(super) fn of(edges: &[Edge], group: usize, outer: &[Vec<DVec2>], surfaces: &Surfaces, pens: &Pens) -> Vec<Stroke> {
     let mut pieces = Vec::new();
-    edges.iter().for_each(|edge| cut(edge, surfaces, pens, &mut pieces));
+    edges.iter().filter(|edge| edge.group == group).for_each(|edge| cut(edge, surfaces, pens, &mut pieces));
     pieces.sort_by_key(|piece| (piece.kind, piece.node));
-    let pieces = overdraw::remove(&pieces, if pens.outer_px > 0.0 { silhouette } else { &[] });
+    let pieces = overdraw::remove(&pieces, if pens.outer_px > 0.0 { outer } else { &[] });
 
     let mut strokes = Vec::new();
     for alike in pieces.chunk_by(|a, b| (a.kind, a.node) == (b.kind, b.node)) {
@@ -94,10 +97,11 @@ pub(super) fn of(edges: &[Edge], silhouette: &[Vec<DVec2>], surfaces: &Surfaces,
         let lines = alike.iter().map(|piece| Line { points: piece.ends.to_vec(), is_hard: piece.is_hard }).collect();
         let linked = link(link(lines, TOUCH_PX, offset_px > 0.0), GAP * width_px.min(3.0), offset_px > 0.0);
         for line in linked {
-            let mut points_px = path::simplified(&line.points.iter().map(|point| point.xy()).collect::<Vec<_>>());
+            let mut points_px =
+                path::simplified(&line.points.iter().map(|point| point.xy()).collect::<Vec<_>>(), path::STRAY_PX);
             let length_px = path::length_px(&points_px);
             let is_speck = || match kind {
-                LineKind::Inner => length_px < SPECK * width_px && !is_over_a_step(&line, width_px, surfaces),
+                LineKind::Inner => length_px < SPECK * width_px && !is_over_a_step(&line, group, width_px, surfaces),
                 LineKind::Crease => false,
                 LineKind::Hidden => length_px < 4.0 * SPECK * width_px,
             };
@@ -110,7 +114,7 @@ pub(super) fn of(edges: &[Edge], silhouette: &[Vec<DVec2>], surfaces: &Surfaces,
                 let inked = if is_open { path::trimmed(points_px, offset_px) } else { points_px };
                 points_px = path::moved_right(&inked, offset_px);
             }
-            strokes.extend((points_px.len() > 1).then_some(Stroke { kind, node, points_px }));
+            strokes.extend((points_px.len() > 1).then_some(Stroke { kind, group, node, points_px }));
         }
     }
     strokes
@@ -132,27 +136,27 @@ fn cut(edge: &Edge, surfaces: &Surfaces, pens: &Pens, pieces: &mut Vec<Piece>) {
     for stretch in stretches(length_px) {
         let (piece, crack) = (whole.part(stretch), TOUCH_PX / (length_px * (stretch[1] - stretch[0])));
         let probe = piece.ends.map(|end| end + aside);
-        let mut cover = surfaces.cover(probe, clearance_px);
+        let mut cover = surfaces.cover(probe, edge.group, clearance_px);
         if pens.hidden_px > 0.0 {
-            let behind = if clearance_px > 0.0 { &cover } else { &surfaces.cover(probe, -clearance_px) };
+            let behind = if clearance_px > 0.0 { &cover } else { &surfaces.cover(probe, edge.group, -clearance_px) };
             let seen = Spans(behind.hidden.gaps(crack).collect());
             let spans = seen.gaps(crack);
             pieces.extend(spans.map(|span| Piece { kind: LineKind::Hidden, ..piece.part(span) }));
         }
         if is_shown {
-            // Where a contour has nothing beside it, it is the outer line.
-            cover.on_model.gaps(0.0).filter(|_| !is_crease).for_each(|outer| cover.hidden.add(outer));
+            // Where a contour has nothing of its group beside it, it is the outer line.
+            cover.on_group.gaps(0.0).filter(|_| !is_crease).for_each(|outer| cover.hidden.add(outer));
             pieces.extend(cover.hidden.gaps(crack).map(|span| piece.part(span)));
         }
     }
 }
 
 /// Whether, halfway along a line and in the middle of its ink, the surface is far behind it.
-fn is_over_a_step(line: &Line, width_px: f64, surfaces: &Surfaces) -> bool {
+fn is_over_a_step(line: &Line, group: usize, width_px: f64, surfaces: &Surfaces) -> bool {
     let flat: Vec<DVec2> = line.points.iter().map(|point| point.xy()).collect();
     let (middle, passed) = path::point_along(flat.iter().copied(), path::length_px(&flat) / 2.0);
     let direction = (flat[passed] - flat[passed.saturating_sub(1)]).normalize_or_zero();
     let inked = middle - direction.perp() * width_px / 2.0;
     let probe = [inked, inked + direction * TOUCH_PX].map(|end| end.extend(line.points[passed].z));
-    surfaces.cover(probe, -DEEP_STEP * width_px).hidden.0.is_empty()
+    surfaces.cover(probe, group, -DEEP_STEP * width_px).hidden.0.is_empty()
 }

@@ -24,8 +24,8 @@ pub(super) struct Surfaces<'a> {
 pub(super) struct Cover {
     /// Where a face is in front of it.
     pub hidden: Spans,
-    /// Where no face is, in front or behind, is outside these.
-    pub on_model: Spans,
+    /// Where a face of its own group is, in front or behind.
+    pub on_group: Spans,
 }
 
 impl<'a> Surfaces<'a> {
@@ -36,7 +36,7 @@ impl<'a> Surfaces<'a> {
 
     /// A face hides the line where that is more than `clearance_px` behind its plane. The distance is measured square
     /// to the plane, since rounding moves the depth of a steep face by far more than it moves the face.
-    pub fn cover(&self, ends: [DVec3; 2], clearance_px: f64) -> Cover {
+    pub fn cover(&self, ends: [DVec3; 2], group: usize, clearance_px: f64) -> Cover {
         let depth_unit = self.lens.nearness_per_px(ends[0].z.midpoint(ends[1].z));
         let flat_ends = ends.map(DVec3::xy);
         let mut cover = Cover::default();
@@ -45,7 +45,9 @@ impl<'a> Surfaces<'a> {
             let normal = (b - a).cross(c - a);
             let corners = if normal.z > 0.0 { [a, b, c] } else { [a, c, b] }.map(DVec3::xy);
             let Some(within) = span_within(corners, normal.z.abs(), flat_ends) else { continue };
-            cover.on_model.add(within);
+            if face.group as usize == group {
+                cover.on_group.add(within);
+            }
             let away = normal / -normal.with_z(normal.z * depth_unit).length().copysign(normal.z);
             let behind = where_positive(within, ends.map(|end| away.dot(end - a) - clearance_px));
             if let Some(span) = behind.filter(|_| face.hides) {
@@ -56,6 +58,23 @@ impl<'a> Surfaces<'a> {
             }
         }
         cover
+    }
+
+    /// Whether another group is more than `clearance_px` in front of this one at a point; `None` if it is not there.
+    pub fn is_covered(&self, point: DVec2, group: usize, clearance_px: f64) -> Option<bool> {
+        let [mut own, mut other] = [f64::MIN; 2];
+        for face in self.index.near([point], 0.0).map(|index| self.faces[index]) {
+            let [a, b, c] = face.corners.map(|corner| self.points[corner as usize]);
+            let areas =
+                DVec3::from([(b, c), (c, a), (a, b)].map(|(from, to)| (to - from).xy().perp_dot(point - from.xy())));
+            let weights = areas / areas.element_sum();
+            let is_own = face.group as usize == group;
+            if weights.cmpge(DVec3::ZERO).all() && (is_own || face.hides) {
+                let nearest = if is_own { &mut own } else { &mut other };
+                *nearest = nearest.max(weights.dot(DVec3::new(a.z, b.z, c.z)));
+            }
+        }
+        (own > f64::MIN).then(|| other > own + clearance_px * self.lens.nearness_per_px(own))
     }
 }
 
