@@ -17,14 +17,16 @@ use naga::back::glsl;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, Module, ScalarKind, ShaderStage, TypeInner};
 
-const SHADERS: &str = "../inkhull-wgpu/src/shaders";
+/// The second is a link to the first, which `cargo package` follows and a checkout on Windows may not.
+const SHADERS: [&str; 2] = ["../inkhull-wgpu/src/shaders", "shaders"];
 
 /// An override's name, and its value as both languages write it.
 type Override<'a> = (&'a str, &'a str);
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-changed={SHADERS}");
-    let read = |name| fs::read_to_string(format!("{SHADERS}/{name}.wgsl"));
+    let folder = SHADERS[usize::from(!fs::exists(SHADERS[0])?)];
+    println!("cargo::rerun-if-changed={folder}");
+    let read = |name| fs::read_to_string(format!("{folder}/{name}.wgsl"));
     let source = ["frame", "placement", "stroke", "edge", "mesh", "flood"]
         .map(read)
         .into_iter()

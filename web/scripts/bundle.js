@@ -23,6 +23,7 @@ for (const entry of positionals) {
   const split = { splitting: true, chunkNames: '[name]' };
   await build({ ...options, ...split, entryPoints: [{ in: `src/${entry}/index.ts`, out: entry }] });
 }
+for (const name of ['LICENSE-APACHE', 'LICENSE-MIT']) copyFileSync(`../${name}`, `dist/${name}`);
 if (positionals.includes('viewer')) {
   await build({ ...options, entryPoints: [{ in: 'src/viewer/worker.ts', out: 'viewer-worker' }] });
   for (const name of ['webgpu', 'webgl', 'formats', 'codecs']) {

@@ -3,6 +3,7 @@
 mod bench;
 mod corpus;
 mod demo;
+mod install;
 mod pictures;
 mod sample;
 mod serve;
@@ -28,6 +29,11 @@ enum Task {
     Corpus { folder: PathBuf },
     /// Score the pictures of real models; the folder holds models/, reference/ and tools/
     CheckShared { folder: PathBuf },
+    /// Install the product as a new user would, outside the checkout, and draw with it; this is slow
+    CheckInstall {
+        #[arg(value_name = "WAY", default_values = ["git", "crates", "npm"])]
+        ways: Vec<install::Way>,
+    },
     /// Draw the pictures in the README and the manual again
     Pictures,
     /// Time each part of the product beside its peers
@@ -47,6 +53,7 @@ fn main() -> Result<()> {
         Task::Test => test::run(&sh),
         Task::Corpus { folder } => corpus::run(&sh, &build_cli(&sh)?, &absolute(folder)?),
         Task::CheckShared { folder } => shared::run(&sh, &absolute(folder)?),
+        Task::CheckInstall { ways } => install::run(&sh, &ways),
         Task::Pictures => pictures::run(&sh),
         Task::Bench(options) => bench::run(&sh, &options),
         Task::Web(options) => web::run(&sh, &options),
