@@ -28,5 +28,7 @@ pub fn run(sh: &Shell) -> Result<()> {
         }
         row.save(folder.join(name).with_extension("png"))?;
     }
-    Ok(())
+    let drawing = "--size 640x520 --preset cad --view iso --ortho --hidden dashed --hidden-color #9aa7b4 --fill white";
+    let drawing = drawing.split(' ');
+    Ok(cmd!(sh, "{cli} render {model} -o {folder}/drawing.svg --background {BACKGROUND} {drawing...}").run()?)
 }

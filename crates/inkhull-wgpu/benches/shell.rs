@@ -24,11 +24,17 @@ use Contender::{Nothing, Pass, Shell};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("Milliseconds added to a frame of 1920x1080 with 4x MSAA and a moving camera; medians of {FRAMES}");
-    for (name, rings, sides, side_count) in [("dense", 2000, 250, 1), ("medium", 350, 100, 1), ("small", 96, 32, 1), ("many", 48, 8, 8)] {
+    for (name, rings, sides, side_count) in
+        [("dense", 2000, 250, 1), ("medium", 350, 100, 1), ("small", 96, 32, 1), ("many", 48, 8, 8)]
+    {
         let torus = Mesh::torus(rings, sides);
         let triangles = torus.triangles.len();
         let [[ours, prepare], [shell, _]] = race(&torus, side_count, [Pass("width=4", false), Shell])?;
-        println!("{name:<7}{:>4} x {triangles:>7} triangles: {ours:6.1}, of which {prepare:.2} to prepare; shell {shell:6.1}; ratio {:.2}", side_count.pow(3), ours / shell);
+        println!(
+            "{name:<7}{:>4} x {triangles:>7} triangles: {ours:6.1}, of which {prepare:.2} to prepare; shell {shell:6.1}; ratio {:.2}",
+            side_count.pow(3),
+            ours / shell
+        );
     }
     let floods = [Pass("method=flood width=128", false), Pass("method=flood width=8", false)];
     let [[wide, _], [narrow, _]] = race(&Mesh::torus(96, 32), 1, floods)?;
@@ -54,15 +60,30 @@ fn race(mesh: &Mesh, side_count: u32, [first, second]: [Contender; 2]) -> Result
         let mut styles = Vec::new();
         if let Pass(fields, is_varied) = *contender {
             let mut style = Style::default();
-            fields.split(' ').filter_map(|field| field.split_once('=')).try_for_each(|(name, value)| style.set(name, value))?;
+            fields
+                .split(' ')
+                .filter_map(|field| field.split_once('='))
+                .try_for_each(|(name, value)| style.set(name, value))?;
             let varied = |group: u32| Style { color: Color((group | 0xff << 24).to_le_bytes()), ..style };
-            styles.extend((0..places.len() as u32).map(|at| at * u32::from(is_varied)).map(|group| (varied(group), group)));
+            styles.extend(
+                (0..places.len() as u32).map(|at| at * u32::from(is_varied)).map(|group| (varied(group), group)),
+            );
         }
-        let items: Vec<_> = styles.iter().zip(&places).map(|((style, group), &place)| Item { group: *group, ..Item::new(id, place, style) }).collect();
+        let items: Vec<_> = styles
+            .iter()
+            .zip(&places)
+            .map(|((style, group), &place)| Item { group: *group, ..Item::new(id, place, style) })
+            .collect();
         let (view_from_world, clip_from_view) = host.camera(number as f64 * 0.05);
         let start = Instant::now();
         let mut encoder = host.device.create_command_encoder(&Default::default());
-        outlines.prepare(&host.device, &host.queue, &mut encoder, &View::new(view_from_world, clip_from_view, host.size_px), &items)?;
+        outlines.prepare(
+            &host.device,
+            &host.queue,
+            &mut encoder,
+            &View::new(view_from_world, clip_from_view, host.size_px),
+            &items,
+        )?;
         let prepared = start.elapsed();
         let mut pass = host.draw(&mut encoder, clip_from_view * view_from_world);
         if let Shell = contender {
@@ -94,7 +115,11 @@ fn lattice(side_count: u32) -> Vec<DMat4> {
     let place = |index: u32| {
         let cell = (UVec3::splat(index) / UVec3::new(1, side_count, side_count.pow(2)) % side_count).as_dvec3();
         let turn = DQuat::from_euler(EulerRot::XYZ, f64::from(index) * 0.7, f64::from(index) * 1.3, 0.0);
-        DMat4::from_scale_rotation_translation(DVec3::splat(1.0 / (2.0 * side - 1.0)), turn, ((cell + 0.5) / side - 0.5) * 1.2)
+        DMat4::from_scale_rotation_translation(
+            DVec3::splat(1.0 / (2.0 * side - 1.0)),
+            turn,
+            ((cell + 0.5) / side - 0.5) * 1.2,
+        )
     };
     (0..side_count.pow(3)).map(place).collect()
 }

@@ -1,6 +1,6 @@
 //! Turns the part of a face that its texture leaves into faces, so that it has an edge and hides what is behind it.
 //!
-//! Alpha is sampled on a grid over the face, about once a pixel, and traced by marching triangles.
+//! Alpha is sampled on a grid over the face, every pixel or two, and traced by marching triangles.
 
 use earcut::Earcut;
 use foldhash::HashMap;
@@ -10,16 +10,20 @@ use inkhull_scene::{Image, Texture};
 use super::path;
 use super::silhouette::{self, Side};
 
-const MAX_CELLS: f64 = 1024.0;
-const CELLS_PER_TEXEL: f64 = 2.0;
+const MAX_CELLS: f64 = 512.0;
+const CELLS_PER_PX: f64 = 0.5;
+/// Halvings of a cell's side, in search of the edge.
+const SEARCH_STEPS: u32 = 4;
 const STEPS_PER_CELL: f64 = 4096.0;
-const STRAY_CELLS: f64 = 0.25;
+const STRAY_CELLS: f64 = 0.3;
 
 /// Triangles within a face. Their points are weights of its corners.
 #[derive(Default)]
 pub(super) struct Tracing {
     pub points: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
+    /// The edges round them, which run as the face's own do.
+    pub borders: Vec<[u32; 2]>,
 }
 
 /// The cut-outs of one material. Most cards of a plant show the same patch of texture, which is traced once.
@@ -40,7 +44,7 @@ impl<'a> Tracer<'a> {
         let size_px = Vec2::new(self.image.width_px as f32, self.image.height_px as f32);
         let [a, b, c] = uvs.map(|uv| self.texture.image_from_uv.transform_point2(uv) * size_px);
         let sides_texels = Vec2::new(a.distance(b).max(a.distance(c)), b.distance(c)).as_dvec2();
-        let wanted = sides_px.min(sides_texels * CELLS_PER_TEXEL).min(DVec2::splat(MAX_CELLS));
+        let wanted = (sides_px * CELLS_PER_PX).min(sides_texels).min(DVec2::splat(MAX_CELLS));
         let cells = wanted.as_uvec2().map(u32::next_power_of_two).as_ivec2();
         let Self { image, texture, cutoff, known } = self;
         known.entry((uvs.map(|uv| uv.to_array().map(f32::to_bits)), cells)).or_insert_with(|| {
@@ -60,12 +64,13 @@ fn filtered_alpha(image: &Image, texture: &Texture, at_texels: Vec2) -> f32 {
 
 /// The sides round all where `excess` is not negative, in the triangle from (0, 0) over (1, 0) to (1, 1).
 fn borders(cells: IVec2, excess: impl Fn(Vec2) -> f32) -> Vec<Side> {
+    let sample = |at: DVec2| (at, f64::from(excess(at.as_vec2())));
     // A ring of empty nodes lies right on the grid's rim, and closes every loop.
     let node = |index: IVec2| {
         let inner = index.clamp(IVec2::ZERO, cells);
         let share = inner.as_dvec2() / cells.as_dvec2();
         let at = dvec2(share.x, share.x * share.y);
-        (at, if inner == index { f64::from(excess(at.as_vec2())) } else { -1.0 })
+        if inner == index { sample(at) } else { (at, -1.0) }
     };
     let row = |y| (-1..=cells.x + 1).map(|x| node(ivec2(x, y))).collect::<Vec<_>>();
     let (mut sides, mut below) = (Vec::new(), row(-1));
@@ -76,7 +81,11 @@ fn borders(cells: IVec2, excess: impl Fn(Vec2) -> f32) -> Vec<Side> {
                 for (from, to) in (0..3).map(|slot| (corners[slot], corners[(slot + 1) % 3])) {
                     let (is_entering, is_leaving) = (to.1 >= 0.0, from.1 >= 0.0);
                     if is_entering != is_leaving {
-                        let (inner, outer) = if is_leaving { (from, to) } else { (to, from) };
+                        let (mut inner, mut outer) = if is_leaving { (from, to) } else { (to, from) };
+                        for _ in 0..SEARCH_STEPS {
+                            let middle = sample(inner.0.midpoint(outer.0));
+                            *(if middle.1 >= 0.0 { &mut inner } else { &mut outer }) = middle;
+                        }
                         let at = inner.0.lerp(outer.0, inner.1 / (inner.1 - outer.1)) * cells.as_dvec2();
                         side[usize::from(is_entering)] = Some((at * STEPS_PER_CELL).round().as_ivec2().to_array());
                     }
@@ -112,6 +121,12 @@ fn filled(sides: Vec<Side>, cells: DVec2) -> Tracing {
         }
         earcut.earcut(points.iter().map(DVec2::to_array), &hole_starts[1..], &mut ears);
         let first = tracing.points.len() as u32;
+        hole_starts.push(points.len() as u32);
+        for &[start, end] in hole_starts.array_windows() {
+            tracing
+                .borders
+                .extend((start..end).zip((start + 1..end).chain([start])).map(|(a, b)| [first + a, first + b]));
+        }
         tracing.triangles.extend(ears.as_chunks::<3>().0.iter().map(|corners| corners.map(|corner| first + corner)));
         tracing.points.extend(points.into_iter().map(|at| weights(at / cells)));
     }

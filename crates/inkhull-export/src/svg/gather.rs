@@ -27,6 +27,7 @@ pub(super) struct Face {
     pub corners: [u32; 3],
     /// Glass does not.
     pub hides: bool,
+    pub is_cut_out: bool,
     pub group: u32,
 }
 
@@ -37,11 +38,13 @@ pub(super) struct Edge {
     pub kind: EdgeKind,
     /// Whether it is at the back of a closed mesh, where it could only bleed through a thin wall.
     pub is_behind: bool,
+    /// Whether it is traced from a texture.
+    pub is_cut_out: bool,
     pub node: usize,
     pub group: usize,
 }
 
-/// A mesh in one pose. Only its solid part has edges.
+/// A mesh in one pose. Its outline is that of its solid part.
 struct Shape<'a> {
     mesh: &'a Mesh,
     positions: &'a [Vec3],
@@ -92,7 +95,7 @@ impl Gathered {
                     let material = &scene.materials[index];
                     let Some(cut_out) = material.cut_out() else { continue };
                     let tracer = tracers.entry(index).or_insert_with(|| Tracer::new(&scene.images, cut_out));
-                    let blank = Face { corners: [0; 3], hides: hides(Some(material)), group: group as u32 };
+                    let blank = Face { corners: [0; 3], hides: hides(Some(material)), is_cut_out: true, group: group as u32 };
                     let is_mirrored = world_from_mesh.determinant() < 0.0;
                     let screen_from_mesh = lens.screen_from_world * world_from_mesh;
                     for triangle in shape.triangles_of(primitive) {
@@ -101,7 +104,7 @@ impl Gathered {
                             (screen_from_mesh * shape.positions[at].as_dvec3().extend(1.0), shape.mesh.uvs[at])
                         });
                         if material.double_sided || is_counter_clockwise(corners.map(|it| it.0)) != is_mirrored {
-                            gathered.add_cut_out(corners, blank, tracer, lens);
+                            gathered.add_cut_out(corners, blank, node, tracer, lens);
                         }
                     }
                 }
@@ -124,7 +127,14 @@ impl Gathered {
         self.faces.extend(fan.map(|corners| Face { corners, ..blank }));
     }
 
-    fn add_cut_out(&mut self, mut corners: [(DVec4, Vec2); 3], blank: Face, tracer: &mut Tracer, lens: &Lens) {
+    fn add_cut_out(
+        &mut self,
+        mut corners: [(DVec4, Vec2); 3],
+        blank: Face,
+        node: usize,
+        tracer: &mut Tracer,
+        lens: &Lens,
+    ) {
         if lens.cut_face(corners.map(|it| it.0)).is_empty() {
             return;
         }
@@ -146,6 +156,11 @@ impl Gathered {
                 self.add_cut_face(corners, blank, lens);
             }
         }
+        let (kind, group, is_turned) = (EdgeKind::Border, blank.group as usize, !is_counter_clockwise([a, b, c]));
+        for &[from, to] in &tracing.borders {
+            let ends = lens.cut_edge(if is_turned { [to, from] } else { [from, to] }.map(|at| projected[at as usize]));
+            self.edges.extend(ends.map(|ends| Edge { ends, kind, is_behind: false, is_cut_out: true, node, group }));
+        }
     }
 
     fn add_solid(&mut self, shape: &mut Shape, world_from_mesh: DMat4, (node, group): (usize, usize), lens: &Lens) {
@@ -164,7 +179,7 @@ impl Gathered {
         let is_seen: Vec<bool> = projected.iter().map(|&point| lens.sees(point)).collect();
         let first_point = self.add_points(&projected);
         for &Run { ref triangles, is_one_sided, hides } in &shape.runs {
-            let blank = Face { corners: [0; 3], hides, group: group as u32 };
+            let blank = Face { corners: [0; 3], hides, is_cut_out: false, group: group as u32 };
             for &triangle in &shape.triangles[triangles.start as usize..triangles.end as usize] {
                 if is_one_sided && !is_front(triangle) {
                     continue;
@@ -179,8 +194,7 @@ impl Gathered {
 
         let mut push = |ends: [u32; 2], kind, is_behind| {
             let ends = lens.cut_edge(ends.map(|vertex| projected[vertex as usize]));
-            let ends = ends.filter(|[start, end]| start.xy().distance_squared(end.xy()) > 1e-12);
-            self.edges.extend(ends.map(|ends| Edge { ends, kind, is_behind, node, group }));
+            self.edges.extend(ends.map(|ends| Edge { ends, kind, is_behind, is_cut_out: false, node, group }));
         };
         for edge in contour {
             let [from, to] = edge.ends;

@@ -48,6 +48,7 @@ impl Lens {
         self.planes.iter().all(|plane| plane.dot(point) >= 0.0)
     }
 
+    /// What is seen of an edge, unless that is a point.
     pub fn cut_edge(&self, mut ends: [DVec4; 2]) -> Option<[DVec3; 2]> {
         for plane in &self.planes {
             match ends.map(|end| plane.dot(end) >= 0.0) {
@@ -57,7 +58,8 @@ impl Lens {
                 [false, false] => return None,
             }
         }
-        Some(ends.map(divided)).filter(|[start, end]| (*start + *end).is_finite())
+        Some(ends.map(divided))
+            .filter(|&[start, end]| (start + end).is_finite() && (end - start).truncate().length() > 1e-6)
     }
 
     /// The corners of what is seen of a face (Sutherland and Hodgman, 1974).

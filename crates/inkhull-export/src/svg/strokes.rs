@@ -125,20 +125,23 @@ fn cut(edge: &Edge, surfaces: &Surfaces, pens: &Pens, pieces: &mut Vec<Piece>) {
     let is_crease = edge.kind == EdgeKind::Crease;
     let kind = if is_crease { LineKind::Crease } else { LineKind::Inner };
     let is_shown = pens.of(kind) > 0.0 && !edge.is_behind;
-    if !is_shown && pens.hidden_px == 0.0 {
+    let is_dashed = pens.hidden_px > 0.0 && !edge.is_cut_out;
+    if !is_shown && !is_dashed {
         return;
     }
-    let is_hard = matches!(edge.kind, EdgeKind::Sharp | EdgeKind::Border | EdgeKind::Crease);
+    let is_hard = matches!(edge.kind, EdgeKind::Sharp | EdgeKind::Border | EdgeKind::Crease) && !edge.is_cut_out;
     let whole = Piece { ends: edge.ends, kind, node: edge.node, is_hard };
     let (direction, length_px) = (edge.ends[1] - edge.ends[0]).xy().normalize_and_length();
     let [aside_px, clearance_px] = if edge.kind == EdgeKind::Border { BORDER_PROBE_PX } else { CONTOUR_PROBE_PX };
+    // Lashes and decals lie on a surface, and are not to be ringed on it.
+    let clearance_px = if edge.is_cut_out { -DEEP_STEP * pens.inner_px } else { clearance_px };
     let aside = if is_crease { DVec3::ZERO } else { (direction.perp() * -aside_px).extend(0.0) };
     for stretch in stretches(length_px) {
         let (piece, crack) = (whole.part(stretch), TOUCH_PX / (length_px * (stretch[1] - stretch[0])));
-        let probe = piece.ends.map(|end| end + aside);
-        let mut cover = surfaces.cover(probe, edge.group, clearance_px);
-        if pens.hidden_px > 0.0 {
-            let behind = if clearance_px > 0.0 { &cover } else { &surfaces.cover(probe, edge.group, -clearance_px) };
+        let (probe, kin) = (piece.ends.map(|end| end + aside), (edge.group, edge.is_cut_out));
+        let mut cover = surfaces.cover(probe, kin, clearance_px);
+        if is_dashed {
+            let behind = if clearance_px > 0.0 { &cover } else { &surfaces.cover(probe, kin, -clearance_px) };
             let seen = Spans(behind.hidden.gaps(crack).collect());
             let spans = seen.gaps(crack);
             pieces.extend(spans.map(|span| Piece { kind: LineKind::Hidden, ..piece.part(span) }));
@@ -158,5 +161,5 @@ fn is_over_a_step(line: &Line, group: usize, width_px: f64, surfaces: &Surfaces)
     let direction = (flat[passed] - flat[passed.saturating_sub(1)]).normalize_or_zero();
     let inked = middle - direction.perp() * width_px / 2.0;
     let probe = [inked, inked + direction * TOUCH_PX].map(|end| end.extend(line.points[passed].z));
-    surfaces.cover(probe, group, -DEEP_STEP * width_px).hidden.0.is_empty()
+    surfaces.cover(probe, (group, false), -DEEP_STEP * width_px).hidden.0.is_empty()
 }

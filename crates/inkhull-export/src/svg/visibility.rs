@@ -36,7 +36,9 @@ impl<'a> Surfaces<'a> {
 
     /// A face hides the line where that is more than `clearance_px` behind its plane. The distance is measured square
     /// to the plane, since rounding moves the depth of a steep face by far more than it moves the face.
-    pub fn cover(&self, ends: [DVec3; 2], group: usize, clearance_px: f64) -> Cover {
+    ///
+    /// As in a picture, a group's cut-outs share one line: each hides that of any other, even from behind.
+    pub fn cover(&self, ends: [DVec3; 2], (group, is_cut_out): (usize, bool), clearance_px: f64) -> Cover {
         let depth_unit = self.lens.nearness_per_px(ends[0].z.midpoint(ends[1].z));
         let flat_ends = ends.map(DVec3::xy);
         let mut cover = Cover::default();
@@ -50,7 +52,8 @@ impl<'a> Surfaces<'a> {
             }
             let away = normal / -normal.with_z(normal.z * depth_unit).length().copysign(normal.z);
             let behind = where_positive(within, ends.map(|end| away.dot(end - a) - clearance_px));
-            if let Some(span) = behind.filter(|_| face.hides) {
+            let is_kin = is_cut_out && face.is_cut_out && face.group as usize == group;
+            if let Some(span) = if is_kin { Some(within) } else { behind.filter(|_| face.hides) } {
                 cover.hidden.add(span);
                 if cover.hidden.is_whole() {
                     break;

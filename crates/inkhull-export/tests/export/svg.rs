@@ -1,5 +1,5 @@
-use inkhull_export::glam::{DVec2, DVec3, UVec2, Vec3, dvec2, dvec3, vec3};
-use inkhull_export::scene::{Framing, Shot};
+use inkhull_export::glam::{Affine2, DVec2, DVec3, UVec2, Vec3, dvec2, dvec3, vec3};
+use inkhull_export::scene::{AlphaMode, Framing, Image, Shot, Texture, Wrap};
 use inkhull_export::{DrawError, Drawing, DrawingOptions, HiddenLines, LineKind, Style};
 use quick_xml::events::Event;
 
@@ -124,6 +124,50 @@ fn a_camera_among_the_faces_draws_nothing_far_off_the_page() {
     );
     // The walls fill the picture, and their cut must lie beyond the line's reach.
     assert!(drawing.silhouette_px[0].iter().all(|point| (*point - 500.0).abs().max_element() > 503.0));
+}
+
+#[test]
+fn a_cut_out_has_the_edge_of_its_texture_and_hides_only_what_is_behind_that() {
+    let (card, bar) = (quad().scaled(2.0, 2.0, 1.0), cube().scaled(3.0, 0.3, 0.1).moved(0.0, 0.0, -1.0));
+    let mut scene = load(&Model::of(&[&card, &bar]).glb());
+    // A ring from 64 to 160 px.
+    let alpha = |at: u32| {
+        let radius = (dvec2(f64::from(at % 100), f64::from(at / 100)) - 49.5).length();
+        (255.0 * (0.5 + (40.0 - radius).min(radius - 16.0) / 3.0)) as u8
+    };
+    let rgba = (0..10_000).flat_map(|at| [0, 0, 0, alpha(at)]).collect();
+    scene.images = vec![Image { width_px: 100, height_px: 100, rgba }];
+    let texture = Texture { image: 0, image_from_uv: Affine2::IDENTITY, wrap: [Wrap::Repeat; 2], nearest: false };
+    (scene.materials[0].base_texture, scene.materials[0].alpha) = (Some(texture), AlphaMode::Mask(0.5));
+    scene.meshes[0].uvs = scene.meshes[0].positions.iter().map(|at| at.truncate() / 4.0 + 2.5).collect();
+    let drawing = Drawing::new(&scene, &scene.placements(), &looking_from(DVec3::Z)).unwrap();
+
+    let is_on_ring = |at: DVec2| [64.0, 160.0].iter().any(|radius_px| (at.length() - radius_px).abs() < 1.0);
+    let is_on_bar = |at: DVec2| (at.y.abs() - 30.0).abs() < 0.1 && !(65.0..159.0).contains(&at.length());
+    assert_eq!(drawing.silhouette_px.len(), 3);
+    assert!(drawing.silhouette_px.iter().flatten().all(|&at| is_on_ring(at - 500.0) || is_on_bar(at - 500.0)));
+    // Four arcs cross the bar, and nothing else is drawn.
+    let arcs_px = 4.0 * (64.0 * (30.0_f64 / 64.0).asin() + 160.0 * (30.0_f64 / 160.0).asin());
+    assert!(drawing.strokes.len() == 4 && (ink_px(&drawing, &SEEN) - arcs_px).abs() < 4.0, "{:?}", drawing.strokes);
+    assert!(drawing.strokes.iter().flat_map(|it| &it.points_px).all(|&at| is_on_ring(at - 500.0)));
+}
+
+#[test]
+fn a_part_has_an_outer_line_of_its_own_where_it_shows() {
+    let mut model = Model::of(&[&quad(), &quad().moved(1.0, 1.0, -1.0)]);
+    model.json["nodes"][1]["name"] = "Back".into();
+    let parts = Style::CAD.parse_rules("Back { width: 5; hidden-color: red }").unwrap();
+    let drawing = draw(&model, &DrawingOptions { parts, ..looking_from(DVec3::Z) });
+    let svg = drawing.to_string();
+    for (id, expected_px) in [("outer", 800.0), ("outer-1", 600.0), ("covered-1", 200.0)] {
+        let group = svg.split(&format!("<g id=\"{id}\"")).nth(1).unwrap().split("</g>").next().unwrap();
+        let [_, steps, _] = group.lines().nth(1).unwrap().split('"').collect::<Vec<_>>()[..] else { panic!("{group}") };
+        let numbers: Vec<f64> = steps.split(['M', 'L', 'Z', ' ']).filter_map(|it| it.parse().ok()).collect();
+        let mut points: Vec<DVec2> = numbers.chunks(2).map(DVec2::from_slice).collect();
+        points.extend(steps.ends_with('Z').then_some(points[0]));
+        assert!((length_px(&points) - expected_px).abs() < 2.0, "{id}: {group}");
+    }
+    assert!(drawing.strokes.is_empty());
 }
 
 #[test]

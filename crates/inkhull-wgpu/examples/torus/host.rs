@@ -72,18 +72,22 @@ impl Host {
             attachment(DEPTH_FORMAT, SAMPLE_COUNT, TextureUsages::empty()),
             attachment(COLOR_FORMAT, 1, TextureUsages::COPY_SRC),
         ];
-        let buffer = |contents, usage| device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage });
+        let buffer =
+            |contents, usage| device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage });
         let buffers = [
             buffer(cast_slice(&mesh.positions), BufferUsages::VERTEX),
             buffer(cast_slice(&mesh.normals), BufferUsages::VERTEX),
             buffer(cast_slice(&mesh.triangles), BufferUsages::INDEX),
             buffer(&[0; 64], BufferUsages::UNIFORM | BufferUsages::COPY_DST),
         ];
-        let ty = wgpu::BindingType::Buffer { ty: Default::default(), has_dynamic_offset: false, min_binding_size: None };
-        let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::VERTEX, ty, count: None }];
+        let ty =
+            wgpu::BindingType::Buffer { ty: Default::default(), has_dynamic_offset: false, min_binding_size: None };
+        let entries =
+            &[wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::VERTEX, ty, count: None }];
         let camera_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource: buffers[3].as_entire_binding() }];
-        let camera = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &camera_layout, entries });
+        let camera =
+            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &camera_layout, entries });
         let index_count = 3 * mesh.triangles.len() as u32;
         let surface = pipeline(&device, &camera_layout, wgpu::include_wgsl!("host.wgsl"), wgpu::Face::Back);
         Ok(Self { device, queue, size_px, index_count, surface, attachments, buffers, camera })
@@ -133,7 +137,11 @@ impl Host {
         });
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(picture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, picture.size());
+        encoder.copy_texture_to_buffer(
+            picture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            picture.size(),
+        );
         self.queue.submit([encoder.finish()]);
         buffer.map_async(wgpu::MapMode::Read, .., drop);
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
@@ -144,38 +152,43 @@ impl Host {
     }
 }
 
-    /// A pipeline that draws the mesh, less the `culled` faces.
-    pub fn pipeline(device: &wgpu::Device, camera_layout: &wgpu::BindGroupLayout, shader: wgpu::ShaderModuleDescriptor, culled: wgpu::Face) -> wgpu::RenderPipeline {
-        let module = &device.create_shader_module(shader);
-        let attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3].map(|it| [wgpu::VertexAttribute { offset: 0, ..it }]);
-        let buffers = &attributes.each_ref().map(|attributes| {
-            Some(wgpu::VertexBufferLayout { array_stride: 12, step_mode: wgpu::VertexStepMode::Vertex, attributes })
-        });
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(camera_layout)],
-            ..Default::default()
-        });
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: Some(&layout),
-            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
-            primitive: wgpu::PrimitiveState { cull_mode: Some(culled), ..Default::default() },
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(true),
-                depth_compare: Some(wgpu::CompareFunction::Less),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState { count: SAMPLE_COUNT, ..Default::default() },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(COLOR_FORMAT.into())],
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
-    }
-
+/// A pipeline that draws the mesh, less the `culled` faces.
+pub fn pipeline(
+    device: &wgpu::Device,
+    camera_layout: &wgpu::BindGroupLayout,
+    shader: wgpu::ShaderModuleDescriptor,
+    culled: wgpu::Face,
+) -> wgpu::RenderPipeline {
+    let module = &device.create_shader_module(shader);
+    let attributes =
+        wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3].map(|it| [wgpu::VertexAttribute { offset: 0, ..it }]);
+    let buffers = &attributes.each_ref().map(|attributes| {
+        Some(wgpu::VertexBufferLayout { array_stride: 12, step_mode: wgpu::VertexStepMode::Vertex, attributes })
+    });
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts: &[Some(camera_layout)],
+        ..Default::default()
+    });
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: Some(&layout),
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
+        primitive: wgpu::PrimitiveState { cull_mode: Some(culled), ..Default::default() },
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(wgpu::CompareFunction::Less),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: SAMPLE_COUNT, ..Default::default() },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[Some(COLOR_FORMAT.into())],
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
+}
