@@ -15,6 +15,8 @@ const CELLS_PER_PX: f64 = 0.5;
 /// Halvings of a cell's side, in search of the edge.
 const SEARCH_STEPS: u32 = 4;
 const STEPS_PER_CELL: f64 = 4096.0;
+/// Faces are traced apart, and their corners on a shared side differ, so each reaches this far over it.
+const OVERLAP_CELLS: f64 = 0.005;
 const STRAY_CELLS: f64 = 0.3;
 
 /// Triangles within a face. Their points are weights of its corners.
@@ -100,14 +102,18 @@ fn borders(cells: IVec2, excess: impl Fn(Vec2) -> f32) -> Vec<Side> {
 
 fn filled(sides: Vec<Side>, cells: DVec2) -> Tracing {
     let weights = |at: DVec2| DVec3::new(1.0 - at.x, at.x - at.y, at.y);
+    let cell = DVec3::splat(cells.min_element().recip());
+    let on_sides = |&at: &DVec2| weights(at / cells).cmplt(cell * 2.0 / STEPS_PER_CELL);
+    let overlapping = |at: DVec2| {
+        let grown = DVec3::select(on_sides(&at), cell * -OVERLAP_CELLS, weights(at / cells));
+        grown / grown.element_sum()
+    };
     let (mut tracing, mut earcut, mut ears) = (Tracing::default(), Earcut::new(), Vec::<u32>::new());
     for shape in silhouette::fill(sides, STEPS_PER_CELL) {
         let (mut points, mut hole_starts) = (Vec::new(), Vec::new());
         for mut corners in shape {
             // Where a loop meets a side of the face it must stay put, or a crack opens beside the next face.
             corners.push(corners[0]);
-            let on_sides =
-                |&at: &DVec2| weights(at / cells).cmplt(DVec3::splat(2.0 / STEPS_PER_CELL / cells.min_element()));
             let is_pinned = |&at: &usize| {
                 let [before, own, after] = [at - 1, at, at + 1].map(|at| on_sides(&corners[at]));
                 own.any() && !(before & own & after).any()
@@ -128,7 +134,7 @@ fn filled(sides: Vec<Side>, cells: DVec2) -> Tracing {
                 .extend((start..end).zip((start + 1..end).chain([start])).map(|(a, b)| [first + a, first + b]));
         }
         tracing.triangles.extend(ears.as_chunks::<3>().0.iter().map(|corners| corners.map(|corner| first + corner)));
-        tracing.points.extend(points.into_iter().map(|at| weights(at / cells)));
+        tracing.points.extend(points.into_iter().map(overlapping));
     }
     tracing
 }

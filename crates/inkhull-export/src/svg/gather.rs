@@ -95,7 +95,8 @@ impl Gathered {
                     let material = &scene.materials[index];
                     let Some(cut_out) = material.cut_out() else { continue };
                     let tracer = tracers.entry(index).or_insert_with(|| Tracer::new(&scene.images, cut_out));
-                    let blank = Face { corners: [0; 3], hides: hides(Some(material)), is_cut_out: true, group: group as u32 };
+                    let blank =
+                        Face { corners: [0; 3], hides: hides(Some(material)), is_cut_out: true, group: group as u32 };
                     let is_mirrored = world_from_mesh.determinant() < 0.0;
                     let screen_from_mesh = lens.screen_from_world * world_from_mesh;
                     for triangle in shape.triangles_of(primitive) {
