@@ -6,13 +6,10 @@ mod draws;
 mod engine;
 mod frame;
 mod rig;
+#[cfg(target_family = "wasm")]
+mod runtime;
 mod shape;
 mod stream;
 mod style;
 
 pub use engine::Engine;
-
-/// Smaller than the standard allocator.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -1,7 +1,8 @@
 // The Rust core. It is inside the script, so that no bundler or server has to know about it.
 
-import instantiate, { type InitOutput } from '../../generated/three.js';
+import { type InitOutput, initSync } from '../../generated/three.js';
 import packed from '../../generated/three_bg.wasm.gz';
+import { unpack } from './unpack.js';
 
 export { Engine } from '../../generated/three.js';
 
@@ -11,9 +12,7 @@ let core: InitOutput | undefined;
 /** Starts the core, once for the page. */
 export function load(): Promise<void> {
   loading ??= (async () => {
-    const gzipped = new Blob([Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0))]);
-    const bytes = await new Response(gzipped.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
-    core = await instantiate({ module_or_path: bytes });
+    core = initSync({ module: await WebAssembly.compile(await unpack(packed)) });
   })();
   return loading;
 }

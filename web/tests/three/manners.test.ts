@@ -75,13 +75,12 @@ forEachRelease((test) => {
     const result = await page.evaluate(async () => {
       const { THREE, Stage, ball, bar, RED } = lab;
       let memory: WebAssembly.Memory | undefined;
-      const { instantiate } = WebAssembly;
-      const watching = async (bytes: BufferSource, imports: WebAssembly.Imports) => {
-        const made = await instantiate(bytes, imports);
-        memory = made.instance.exports.memory as WebAssembly.Memory;
-        return made;
+      WebAssembly.Instance = class extends WebAssembly.Instance {
+        constructor(module: WebAssembly.Module, imports?: WebAssembly.Imports) {
+          super(module, imports);
+          memory = this.exports.memory as WebAssembly.Memory;
+        }
       };
-      Object.assign(WebAssembly, { instantiate: watching });
       const stage = await Stage.create({ size: [16, 16], antialias: false });
       const { renderer, scene, camera, outlines } = stage;
       const meshes = [stage.add(ball()), stage.add(new THREE.BoxGeometry()), bar().mesh] as const;

@@ -1,5 +1,6 @@
 //! `cargo xtask web`: Rust to wasm, its bindings into web/generated/, and the package into web/dist/.
 
+mod pack;
 pub mod tools;
 
 use std::io::Write;
@@ -33,6 +34,9 @@ const INLINED: &str = "three";
 
 /// These only read models, and load on demand, so they are built for speed and not for size.
 const READERS: [&str; 2] = ["viewer-formats", "viewer-codecs"];
+
+/// These also drop the checks that could only trap. The add-on reads no files, and validates its meshes.
+const UNCHECKED_PASSES: &str = "--traps-never-happen --zero-filled-memory --low-memory-unused -Os --flatten --rereloop -Os -Os --strip-target-features";
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -116,21 +120,27 @@ fn build_wasm(sh: &Shell, wasm: &Wasm, is_dev: bool) -> Result<()> {
     let built = target_dir.join(TARGET).join(folder).join(package.replace('-', "_")).with_extension("wasm");
     let bindgen = "run --quiet --package xtask --features bindgen --bin bindgen".split(' ');
     let small = (!is_dev).then_some("--small");
-    cmd!(sh, "cargo {bindgen...} -- {built} generated {name} {small...}").run()?;
+    let mute = (!is_dev && name == INLINED).then_some("--mute");
+    cmd!(sh, "cargo {bindgen...} -- {built} generated {name} {small...} {mute...}").run()?;
     if !is_dev {
         let file = format!("generated/{name}_bg.wasm");
         // Optimising a reader would undo `parallel::apart` in inkhull-scene.
-        let passes = if is_reader { "--remove-unused-module-elements" } else { "-Os" };
+        let passes = match name {
+            _ if is_reader => "--remove-unused-module-elements",
+            INLINED => UNCHECKED_PASSES,
+            _ => "-Os",
+        };
+        let passes = passes.split(' ');
         // By name, copies of one generic function lie together, where gzip sees that they are alike.
-        cmd!(sh, "npx wasm-opt {passes} --reorder-functions-by-name --strip-debug --strip-producers {file} -o {file}")
-            .run()?;
+        cmd!(
+            sh,
+            "npx wasm-opt {passes...} --reorder-functions-by-name --strip-debug --strip-producers {file} -o {file}"
+        )
+        .run()?;
     }
     if name == INLINED {
         let file = format!("generated/{name}_bg.wasm");
-        let options =
-            zopfli::Options { iteration_count: (if is_dev { 1 } else { 10 }).try_into()?, ..Default::default() };
-        let mut packed = Vec::new();
-        zopfli::compress(options, zopfli::Format::Gzip, &sh.read_binary_file(&file)?[..], &mut packed)?;
+        let packed = pack::pack(&sh.read_binary_file(&file)?, if is_dev { 1 } else { 15 })?;
         sh.write_file(file + ".gz", packed)?;
     }
     Ok(())

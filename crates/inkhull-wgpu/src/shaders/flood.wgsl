@@ -89,7 +89,7 @@ fn field_seed(quad: FieldFragment) -> @location(0) vec2u {
     if front.x == 0u {
         return vec2u(0u);
     }
-    let ink = front.x % (1u << INK_BITS);
+    let ink = front.x & ((1u << INK_BITS) - 1u);
     let reach = dot(sizes_px(ink, ink_texel(ink).w, away_of(front)), vec2f(1.0)) / frame.field_reach_px;
     let steps = vec2u((vec2f(pixel) + sum.xy / sum.z / f32(samples)) / px_per_step() + 0.5);
     return vec2u(steps.x | (steps.y << 16u), (front.x - ink) | (u32(saturate(reach) * 4095.0) << 6u) | u32(front_index));
@@ -153,7 +153,7 @@ fn field_resolve(quad: FieldFragment) -> @location(0) vec2u {
     covered /= f32(count);
     away = select(away, away_of(shape), covered == 0.0);
 
-    let ink = shape.x % (1u << INK_BITS);
+    let ink = shape.x & ((1u << INK_BITS) - 1u);
     let flags = ink_texel(ink).w;
     let sizes = sizes_px(ink, flags, away);
     let beyond_px = select(0.5 - covered, distance_px, covered == 0.0) - sizes.x;

@@ -51,7 +51,8 @@ const INK_GLOW_IS_IN_VIEW_UNITS = 32u;
 const INK_CREASES_THE_CONTOUR = 64u;
 const INK_IS_OF_CUT_OUT = 128u;
 const INK_LIES_BACK = 256u;
-const TABLE_WIDTH = 1024u;
+const TABLE_WIDTH_BITS = 10u;
+const TABLE_WIDTH = 1u << TABLE_WIDTH_BITS;
 const MAX_WIDTH_PX = 4096.0;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -66,7 +67,7 @@ const MAX_WIDTH_PX = 4096.0;
 @group(0) @binding(9) var field: texture_2d<u32>;
 
 fn table_place(index: u32) -> vec2u {
-    return vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH);
+    return vec2u(index & (TABLE_WIDTH - 1u), index >> TABLE_WIDTH_BITS);
 }
 
 fn data_texel(index: u32) -> vec4u {

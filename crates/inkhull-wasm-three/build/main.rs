@@ -9,6 +9,8 @@
 //! | the texture at `@binding(n)` | the sampler `binding_n` | both stages share it |
 //! | `main` | `entry_point`, within a `main` from `glsl/` | viewports and logarithmic depth |
 
+mod minify;
+
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
@@ -44,9 +46,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
     let module = naga::front::wgsl::parse_str(&wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&wgsl)));
-    let mut table = String::from("&[");
+    let (mut table, mut minifier) = (String::from("&["), minify::Minifier::default());
     for entry in &module.entry_points {
-        let glsl = rewire(&translate(&module, entry.stage, &entry.name)?, &module, entry, &overrides);
+        let glsl = minifier.minify(&rewire(&translate(&module, entry.stage, &entry.name)?, &module, entry, &overrides));
         write!(table, "({:?}, {glsl:?}),", entry.name)?;
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("shaders.rs"), table + "]")?)
@@ -56,6 +58,11 @@ fn translate(module: &Module, stage: ShaderStage, entry_point: &str) -> Result<S
     let checks = ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
     let mut module = module.clone();
     module.entry_points.retain(|entry| entry.name == entry_point);
+    // Without names, values that are used once get no variable.
+    let functions = module.functions.iter_mut().map(|(_, function)| function);
+    functions
+        .chain(module.entry_points.iter_mut().map(|entry| &mut entry.function))
+        .for_each(|it| it.named_expressions.clear());
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
     let info = Validator::new(checks, Capabilities::default()).validate(&module)?;
     let options = glsl::Options {
@@ -72,7 +79,13 @@ fn translate(module: &Module, stage: ShaderStage, entry_point: &str) -> Result<S
 fn rewire(glsl: &str, module: &Module, entry: &naga::EntryPoint, overrides: &[Override]) -> String {
     let stage = entry.stage;
     let suffix = if stage == ShaderStage::Vertex { "vs" } else { "fs" };
-    let mut glsl = glsl.replace(&format!("_group_0_binding_0_{suffix}."), "frame_");
+    let (declaration, reads) = frame_words(module);
+    let block = format!("_group_0_binding_0_{suffix}");
+    let mut glsl =
+        reads.iter().fold(glsl.to_owned(), |glsl, (member, read)| glsl.replace(&format!("{block}.{member}"), read));
+    if let Some(start) = glsl.find("struct Frame ") {
+        glsl.replace_range(start..start + glsl[start..].find("};").unwrap_or_default() + 2, "");
+    }
     for binding in module.global_variables.iter().filter_map(|(_, global)| global.binding).map(|at| at.binding) {
         glsl = glsl.replace(&format!("_group_0_binding_{binding}_{suffix}"), &format!("binding_{binding}"));
     }
@@ -85,7 +98,7 @@ fn rewire(glsl: &str, module: &Module, entry: &naga::EntryPoint, overrides: &[Ov
     {
         let words: Vec<&str> = line.trim_end_matches(';').split(' ').collect();
         let line = if line.starts_with("layout(std140) uniform") {
-            frame_macros(module, &glsl)
+            declaration.clone()
         } else if let [kind, name, "=", _] = words[..]
             && let Some((_, value)) = overrides.iter().find(|(known, _)| *known == name)
         {
@@ -105,49 +118,28 @@ fn rewire(glsl: &str, module: &Module, entry: &naga::EntryPoint, overrides: &[Ov
         out += "#define WRITES_RANK\n";
     }
     let wrapper = if stage == ShaderStage::Vertex {
-        include_str!("glsl/vertex.glsl")
+        include_str!("../glsl/vertex.glsl")
     } else {
-        include_str!("glsl/fragment.glsl")
+        include_str!("../glsl/fragment.glsl")
     };
     let code: Vec<&str> = wrapper.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
-    shorten(&code.join("\n").replace("ENTRY_POINT", &out))
+    code.join("\n").replace("ENTRY_POINT", &out)
 }
 
-/// Drops the spaces and line ends that GLSL does not need.
-fn shorten(glsl: &str) -> String {
-    let is_word = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
-    let is_sign = |letter: char| "+-&|".contains(letter);
-    let mut out = String::new();
-    for line in glsl.lines() {
-        if line.starts_with('#') {
-            out = format!("{}\n{line}\n", out.trim_end());
-            continue;
-        }
-        for word in line.split(' ') {
-            let meets = |test: &dyn Fn(char) -> bool| out.ends_with(test) && word.starts_with(test);
-            out += if meets(&is_word) || meets(&is_sign) { " " } else { "" };
-            out += word;
-        }
-    }
-    out
-}
-
-const FROM_BITS: &str = "uintBitsToFloat";
-
-/// Declares `frame_words`, and a macro `frame_NAME` for each member of the uniform block that `glsl` uses.
-fn frame_macros(module: &Module, glsl: &str) -> String {
+/// The declaration of `frame_words`; and for each member of the uniform block, its name and how to read it from there.
+fn frame_words(module: &Module) -> (String, Vec<(&str, String)>) {
     let block = module.global_variables.iter().find(|(_, global)| global.space == AddressSpace::Uniform);
     let Some(TypeInner::Struct { members, span }) = block.map(|(_, global)| &module.types[global.ty].inner) else {
         panic!("the frame's uniforms are not a struct");
     };
-    let mut out = format!("uniform uvec4 frame_words[{}];", span.div_ceil(16));
+    let mut reads = Vec::new();
     for member in members {
-        let name = format!("frame_{}", member.name.as_deref().unwrap_or_default());
+        let name = member.name.as_deref().unwrap_or_default();
         let read = |offset: u32, count: usize, kind| {
             let words = format!("frame_words[{}].{}", offset / 16, &"xyzw"[offset as usize % 16 / 4..][..count]);
             match kind {
                 ScalarKind::Uint => words,
-                ScalarKind::Float => format!("{FROM_BITS}({words})"),
+                ScalarKind::Float => format!("uintBitsToFloat({words})"),
                 _ => panic!("{name} is neither u32 nor f32"),
             }
         };
@@ -161,9 +153,7 @@ fn frame_macros(module: &Module, glsl: &str) -> String {
             }
             _ => panic!("{name} is not a scalar, a vector or a matrix of four rows"),
         };
-        if glsl.contains(&name) {
-            out += &format!("\n#define {name} {value}");
-        }
+        reads.push((name, value));
     }
-    out
+    (format!("uniform uvec4 frame_words[{}];", span.div_ceil(16)), reads)
 }
