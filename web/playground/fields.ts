@@ -25,6 +25,7 @@ type Input =
 export const METHODS: Record<string, string> = {
   auto: 'The best method for each surface.',
   contour: 'The exact outline, of even width.',
+  flood: 'A distance field: it follows cut-outs.',
   hull: 'A shell’s back faces: lines over things behind.',
   halo: 'A shell behind everything: the outside only.',
   rim: 'Ink where the surface turns away.',
@@ -59,6 +60,7 @@ export const FIELDS: Field[] = [
   { section: 'Line', attribute: 'crease-width', label: 'Creases', standard: '', presets: { cad: '1.5px' }, ...PIXELS, applies: draws('crease') },
   { section: 'Line', attribute: 'crease-angle', label: 'Angle', standard: '40', kind: 'slider', min: 0, max: 180, step: 1, applies: draws('crease') },
   { section: 'Line', attribute: 'hidden-color', label: 'If hidden', standard: '', presets: { selection: 'orange' }, kind: 'color' },
+  { section: 'Line', attribute: 'glow', label: 'Glow', standard: '0px', ...PIXELS, max: 64 },
   { section: 'Picture', attribute: 'shading', label: 'Shading', standard: 'toon', kind: 'one', options: ['toon', 'smooth', 'unlit'] },
   { section: 'Picture', attribute: 'background', label: 'Background', standard: 'transparent', kind: 'color' },
   { section: 'Picture', attribute: 'view', label: 'View', standard: 'default', kind: 'one', options: ['default', ...VIEWS] },

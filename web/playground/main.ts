@@ -1,10 +1,11 @@
 // The playground: a scene and a set of attributes, which every part of the page shows.
 
+import type { InkhullViewer } from '../src/viewer/index.js';
 import { byId, choices, make } from './dom.js';
 import { type Attributes, FIELDS } from './fields.js';
 import { type Files, modelsAmong, onDrop, onPick } from './files.js';
 import { buildPanel } from './panel.js';
-import { PART_ATTRIBUTES, showParts } from './parts.js';
+import { addRule, PART_ATTRIBUTES, showParts, showSelected } from './parts.js';
 import { COMPARED, DRAW_ORDERS, EXAMPLES, SAMPLES, type Scene } from './scenes.js';
 import { commandLine, html, pictureName } from './snippets.js';
 import { Stage } from './stage.js';
@@ -12,7 +13,7 @@ import { showStats } from './stats.js';
 
 const SAVED_PIXEL_RATIO = 2;
 /** These mean nothing to another model. */
-const OF_ONE_MODEL = ['clip', 'autoplay', ...PART_ATTRIBUTES];
+const OF_ONE_MODEL = ['clip', 'autoplay', 'parts', ...PART_ATTRIBUTES];
 const LANGUAGES = { html, commandLine };
 
 await customElements.whenDefined('inkhull-viewer');
@@ -26,10 +27,12 @@ const [spin, compare, play, time] = [input('spin'), input('compare'), input('pla
 const [models, clips] = [byId<HTMLSelectElement>('models'), byId<HTMLSelectElement>('clips')];
 
 // Taking hold of the model stops it where the user wants it.
-const stage = new Stage(byId('viewers'), () =>
-  attributes.has('auto-rotate') ? set('auto-rotate', undefined) : showCode(),
+const stage = new Stage(
+  byId('viewers'),
+  () => (attributes.has('auto-rotate') ? set('auto-rotate', undefined) : showCode()),
+  () => showSelected(viewer.selectedPart),
 );
-const viewer = stage.first;
+const viewer: InkhullViewer = stage.first;
 const showPanel = buildPanel(byId('controls'), (name, value) => {
   if (name === 'method') compare.checked = false;
   if (name === 'preset') for (const field of FIELDS) if (field.presets) attributes.delete(field.attribute);
@@ -59,6 +62,7 @@ function show(): void {
   byId('draw-order').hidden = scene !== SAMPLES.article || compare.checked;
   spin.checked = attributes.has('auto-rotate');
   play.checked = attributes.has('autoplay');
+  showSelected(viewer.loaded ? viewer.selectedPart : undefined);
   showCode();
 }
 
@@ -96,7 +100,7 @@ function showModel(): void {
   clips.value = attributes.get('clip') ?? '';
   byId('playback').hidden = names.length === 0;
   showParts(nodes, attributes, () => {
-    forgetWarnings('nothing is left');
+    for (const start of ['nothing is left', 'parts ']) forgetWarnings(start);
     show();
   });
   showCode();
@@ -153,6 +157,12 @@ time.oninput = () => {
 };
 spin.onchange = () => set('auto-rotate', spin.checked ? '' : undefined);
 compare.onchange = show;
+byId('style-picked').onclick = () => {
+  const name = viewer.selectedPart ?? '';
+  // The selection's own line would cover the new one.
+  stage.each((each) => Object.assign(each, { selectedPart: undefined }));
+  addRule(name);
+};
 byId('reset').onclick = () => {
   viewer.orbit = {};
   showCode();

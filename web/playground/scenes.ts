@@ -14,7 +14,8 @@ export interface Scene {
 export const SAMPLES = {
   tugboat: {
     label: 'Tugboat',
-    about: 'Drag to turn, scroll or pinch to zoom. Open or drop a model of your own: it stays on your device.',
+    about:
+      'Drag to turn, scroll or pinch to zoom, click a part to select it. Open or drop a model of your own: it stays on your device.',
     alt: 'A toy tugboat',
     src: 'samples/tugboat.glb',
     attributes: { 'auto-rotate': '' },
@@ -38,7 +39,8 @@ export const SAMPLES = {
   },
   overlap: {
     label: 'Overlapping',
-    about: 'Where objects overlap, hull and contour keep them apart, and halo draws only round the whole group.',
+    about:
+      'Where objects overlap, hull and contour keep them apart, and halo and flood draw only round the whole group.',
     alt: 'A ball, a ring, a cone and a block that overlap',
     src: 'samples/still-life.glb',
     attributes: { width: '4px', view: '15,18' },
@@ -50,7 +52,7 @@ export const SAMPLES = {
 export const DRAW_ORDERS: Record<string, string> = { halo: 'Shell first', hull: 'Back faces only' };
 
 /** The methods that are shown side by side. */
-export const COMPARED: string[] = ['contour', 'hull', 'halo', 'rim'];
+export const COMPARED: string[] = ['contour', 'flood', 'hull', 'halo', 'rim', 'none'];
 
 /** The pages of web/examples/ to link. */
 export const EXAMPLES: Record<string, string> = { 'three.js examples': 'examples/index.html' };

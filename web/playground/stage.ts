@@ -10,11 +10,13 @@ export class Stage {
   readonly first: InkhullViewer;
   readonly #grid: HTMLElement;
   readonly #onMove: () => void;
+  readonly #onSelect: () => void;
   readonly #cells: { viewer: InkhullViewer; caption: HTMLElement }[] = [];
 
-  constructor(grid: HTMLElement, onMove: () => void) {
+  constructor(grid: HTMLElement, onMove: () => void, onSelect: () => void) {
     this.#grid = grid;
     this.#onMove = onMove;
+    this.#onSelect = onSelect;
     this.first = this.#addCell();
     this.first.addEventListener('frame', () => this.#follow(this.first));
   }
@@ -25,7 +27,7 @@ export class Stage {
     for (const { viewer } of this.#cells.splice(methods.length || 1)) viewer.parentElement?.remove();
     for (const [index, { viewer, caption }] of this.#cells.entries()) {
       const method = methods[index];
-      const wanted = new Map(attributes).set('src', scene.src).set('alt', scene.alt);
+      const wanted = new Map(attributes).set('src', scene.src).set('alt', scene.alt).set('pickable', '');
       if (method) wanted.set('method', method).set('alt', `${scene.alt}, by the method ${method}`);
       for (const name of viewer.getAttributeNames()) if (!wanted.has(name)) viewer.removeAttribute(name);
       for (const [name, value] of wanted) if (viewer.getAttribute(name) !== value) viewer.setAttribute(name, value);
@@ -45,6 +47,12 @@ export class Stage {
     viewer.addEventListener('camera-change', () => {
       this.#follow(viewer);
       this.#onMove();
+    });
+    viewer.addEventListener('part-select', ({ detail }) => {
+      this.each((other) => {
+        if (other !== viewer) other.selectedPart = detail?.name;
+      });
+      this.#onSelect();
     });
     // The page lists them.
     viewer.addEventListener('warning', (event) => event.preventDefault());

@@ -1,7 +1,7 @@
 //! The element's attributes, as settings. They have the names and the values of the command line's flags.
 
 use inkhull::live::Settings;
-use inkhull::{Direction, Expected, Framing, Style, StyleError, parse};
+use inkhull::{Direction, Expected, Framing, PartStyle, Style, StyleError, parse};
 use percent_encoding::percent_decode_str;
 
 pub struct Attributes<'a> {
@@ -21,6 +21,7 @@ impl<'a> Attributes<'a> {
         for field in Style::FIELDS {
             self.get(field, |text| look.style.set(field, text).map_err(|error| error.expected));
         }
+        look.parts = self.rules("parts", |text| PartStyle::parse_rules(text, &look.style)).unwrap_or_default();
         look.shading = self.get("shading", str::parse).unwrap_or(look.shading);
         look.background = self.get("background", str::parse).unwrap_or(look.background);
 
@@ -34,7 +35,7 @@ impl<'a> Attributes<'a> {
         };
         shot.up = self.get("up", str::parse);
         shot.fov_deg = self.get("fov", parse::fov_deg).unwrap_or(shot.fov_deg);
-        shot.is_orthographic = self.text("ortho").is_some();
+        shot.is_orthographic = self.has("ortho");
 
         let time_s = self.get("time", parse::number);
         pose.clip = self.text("clip").or(time_s.map(|_| "0")).map(str::to_owned);
@@ -42,6 +43,24 @@ impl<'a> Attributes<'a> {
         (pose.hide, pose.only) = (self.names("hide"), self.names("only"));
         settings.spin_deg_per_s = self.get("rotation-speed", parse::number).unwrap_or(settings.spin_deg_per_s);
         settings
+    }
+
+    /// The styles of the part under the pointer and of the selected one.
+    pub fn mark_styles(&mut self, model: &Style) -> [Style; 2] {
+        let mut styles = crate::marks::standard_styles(model);
+        for (name, style) in ["hover-style", "selected-style"].into_iter().zip(&mut styles) {
+            let rules = self.rules(name, |fields| style.parse_rules(&format!("{{{fields}}}")));
+            *style = rules.and_then(|mut rules| rules.pop()).map_or(*style, |(_, style)| style);
+        }
+        styles
+    }
+
+    fn rules<T>(&mut self, name: &str, parse: impl FnOnce(&str) -> Result<T, StyleError>) -> Option<T> {
+        parse(self.text(name)?).map_err(|error| self.warnings.push(format!("{name} is ignored: {error}"))).ok()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.text(name).is_some()
     }
 
     fn text(&self, name: &str) -> Option<&'a str> {

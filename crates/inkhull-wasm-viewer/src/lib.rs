@@ -9,6 +9,8 @@ mod attributes;
 mod canvas;
 mod loader;
 #[cfg(feature = "view")]
+mod marks;
+#[cfg(feature = "view")]
 mod view;
 
 /// An error whose message has the cause on one line and the remedy on the next.

@@ -3,11 +3,12 @@
 use inkhull::glam::{DVec2, DVec3, UVec2};
 use inkhull::live::{self, Drag, Input, LiveView, Moves, Settings};
 use inkhull::scene::{PoseOptions, Scene};
-use inkhull::{Model, RenderError, Style};
+use inkhull::{Model, Part, PartStyle, RenderError, Style};
 use wasm_bindgen::prelude::*;
 
 use crate::attributes::Attributes;
 use crate::loader::{Loader, make_room};
+use crate::marks::{HOVER, Mark, SELECTED};
 
 /// A model, its camera and its clock.
 #[wasm_bindgen]
@@ -16,6 +17,9 @@ pub struct View {
     /// As it was read. The live model is a copy, with `separated` as nodes, if there are any.
     whole: Model,
     separated: Vec<String>,
+    marks: [Mark; 2],
+    /// The nodes to hide and to show alone, under which the marks were made.
+    chosen: [Vec<String>; 2],
 }
 
 /// One frame to draw. It borrows nothing, so a device that fails while drawing it leaves the view usable.
@@ -43,7 +47,8 @@ impl View {
 
     fn new(scene: Scene) -> Self {
         let whole = Model::new(scene);
-        Self { live: LiveView::new(whole.clone()), whole, separated: Vec::new() }
+        let (separated, marks, chosen) = Default::default();
+        Self { live: LiveView::new(whole.clone()), whole, separated, marks, chosen }
     }
 
     /// What was wrong with the file but did not stop it from loading.
@@ -87,7 +92,18 @@ impl View {
     pub fn configure(&mut self, attributes: Vec<String>, is_spinning: bool, is_playing: bool) -> Vec<String> {
         let mut attributes = Attributes::new(&attributes);
         let settings = Settings { is_spinning, is_playing, ..attributes.settings() };
-        self.separate_parts(&settings.pose);
+        let Settings { look, pose, .. } = &settings;
+        let unknown = look.parts.iter().filter_map(|part| self.whole.scene().check_name(PartStyle::name(part)?).err());
+        attributes.warnings.extend(unknown.take(1).map(|error| format!("parts has a rule for nothing: {error}")));
+        let (styles, chosen) = (attributes.mark_styles(&look.style), [pose.hide.clone(), pose.only.clone()]);
+        if std::mem::replace(&mut self.chosen, chosen) != self.chosen {
+            self.marks = Default::default();
+        }
+        if !attributes.has("pickable") {
+            self.marks[HOVER].part = None;
+        }
+        (self.marks[HOVER].style, self.marks[SELECTED].style) = styles.into();
+        self.separate_parts(pose);
         if let Err(error) = self.live.configure(settings) {
             attributes.warnings.push(error.to_string());
         }
@@ -122,10 +138,52 @@ impl View {
     ///
     /// # Errors
     /// If there is nothing to see.
-    pub fn still(&mut self, width_px: u32, height_px: u32, pixel_ratio: f32) -> Result<Still, JsError> {
+    pub fn still(
+        &mut self,
+        width_px: u32,
+        height_px: u32,
+        pixel_ratio: f32,
+        has_marks: bool,
+    ) -> Result<Still, JsError> {
         let error = RenderError::NothingToDraw;
         let still = self.live.still(UVec2::new(width_px, height_px), pixel_ratio);
-        still.map(Still).ok_or_else(|| crate::failure(&error, error.help()))
+        let mut still = still.ok_or_else(|| crate::failure(&error, error.help()))?;
+        self.marks.iter().filter(|_| has_marks).for_each(|mark| mark.add_to(&mut still.look));
+        Ok(Still(still))
+    }
+
+    /// Puts a mark on what shows at a place, if anything does. This and the next two say whether its part changed.
+    #[wasm_bindgen(js_name = markAt)]
+    pub fn mark_at(&mut self, which: usize, x: f64, y: f64, aspect: f64) -> bool {
+        let camera = self.live.orbit().map(|orbit| orbit.camera());
+        let pick = camera.and_then(|camera| self.live.model().pick(&camera, DVec2::new(aspect, 1.0), DVec2::new(x, y)));
+        let (part, point) = pick.map(|pick| (pick.part, pick.point)).unzip();
+        self.marks[which].set(part, point)
+    }
+
+    /// Puts a mark on the parts of a name, or on nothing if there are none.
+    #[wasm_bindgen(js_name = markNamed)]
+    pub fn mark_named(&mut self, which: usize, name: Option<String>) -> bool {
+        let name = name.filter(|name| !name.is_empty() && self.whole.scene().check_name(name).is_ok());
+        self.marks[which].set(name.map(Part::Named), None)
+    }
+
+    /// Moves a mark to the next part, or to the one before.
+    #[wasm_bindgen(js_name = markNext)]
+    pub fn mark_next(&mut self, which: usize, is_back: bool) -> bool {
+        self.marks[which].step(self.live.model(), is_back)
+    }
+
+    /// The name of a mark's part, if it has one.
+    #[wasm_bindgen(js_name = markName)]
+    pub fn mark_name(&self, which: usize) -> Option<String> {
+        Some(self.live.model().name_of(self.marks[which].part.as_ref()?).to_owned())
+    }
+
+    /// Where the pointer met a mark's part: three numbers, or none.
+    #[wasm_bindgen(js_name = markPoint)]
+    pub fn mark_point(&self, which: usize) -> Vec<f64> {
+        self.marks[which].point.map_or_else(Vec::new, |point| point.to_array().into())
     }
 
     /// A pointer goes down. This and the other inputs say whether the camera moved.

@@ -1,14 +1,18 @@
 //! A scene in one pose.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use inkhull_scene::{Bounds, Placement, PoseError, PoseOptions, Scene};
+
+use crate::pick::Grid;
 
 /// A scene in one pose: what a [`Renderer`](crate::Renderer) draws. Clones share their data.
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(crate) scene: Arc<Scene>,
     pub(crate) placements: Arc<[Placement]>,
+    /// For each mesh, once it has been picked from.
+    pub(crate) grids: Arc<Vec<OnceLock<Grid>>>,
     bounds: Option<Bounds>,
 }
 
@@ -42,11 +46,13 @@ impl Model {
     /// # Errors
     /// If a clip or node does not exist, or nothing is left to show.
     pub fn posed(&self, options: &PoseOptions) -> Result<Self, PoseError> {
-        Ok(Self::placed(Arc::clone(&self.scene), self.scene.pose(options)?))
+        let placements = self.scene.pose(options)?;
+        Ok(Self { bounds: self.scene.bounds(&placements), placements: placements.into(), ..self.clone() })
     }
 
     fn placed(scene: Arc<Scene>, placements: Vec<Placement>) -> Self {
-        Self { bounds: scene.bounds(&placements), scene, placements: placements.into() }
+        let grids = Arc::new(scene.meshes.iter().map(|_| OnceLock::new()).collect());
+        Self { bounds: scene.bounds(&placements), grids, scene, placements: placements.into() }
     }
 
     /// The scene.

@@ -60,7 +60,7 @@ impl Outlines {
         self.cut_outs.resize(scene.materials.len(), None);
         self.prepared.values_mut().for_each(|prepared| prepared.is_used = false);
         for (index, placement) in model.placements.iter().enumerate() {
-            let (whole, styled) = (groups.of_placement(index, placement.node), groups.of_pieces(index, placement.mesh));
+            let (whole, styled) = groups.of(index, placement);
             if styles[whole].method == Method::None && styled.is_empty() {
                 continue;
             }

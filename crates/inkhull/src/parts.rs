@@ -1,7 +1,9 @@
 //! Parts of a model that have styles of their own.
 
 use inkhull_core::{Style, StyleError};
-use inkhull_scene::Scene;
+use inkhull_scene::{Placement, Scene};
+
+use crate::Model;
 
 /// A part of a model.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +17,33 @@ pub enum Part {
         /// A place in the mesh's `parts`.
         piece: Option<usize>,
     },
+}
+
+impl Model {
+    /// The parts that [`Model::pick`] tells apart, in the order of the file.
+    pub fn parts(&self) -> Vec<Part> {
+        let mut parts = Vec::new();
+        for (placement, placed) in self.placements().iter().enumerate() {
+            let count = self.scene.meshes[placed.mesh].parts.len();
+            parts.extend((0..count.max(1)).map(|at| Part::Placed { placement, piece: (count > 0).then_some(at) }));
+        }
+        parts
+    }
+
+    /// A part's name, or else that of the nearest node above it that has one; or empty.
+    pub fn name_of<'a>(&'a self, part: &'a Part) -> &'a str {
+        let (placed, piece) = match part {
+            Part::Named(name) => return name,
+            Part::Placed { placement, piece } => (self.placements().get(*placement), *piece),
+        };
+        let (scene, mut above) = (self.scene(), placed.map(|placed| placed.node));
+        let piece = placed.zip(piece).and_then(|(placed, piece)| scene.meshes[placed.mesh].parts.get(piece));
+        let mut name = piece.map_or("", |piece| &piece.name);
+        while let Some(node) = above.filter(|_| name.is_empty()).map(|node| &scene.nodes[node]) {
+            (name, above) = (scene.name_of(node), node.parent);
+        }
+        name
+    }
 }
 
 /// A part with an outline of its own, as one group.
@@ -58,20 +87,25 @@ impl<'a> Groups<'a> {
         groups
     }
 
-    pub fn of_placement(&self, placement: usize, node: usize) -> usize {
-        self.last(|part| *part == Part::Placed { placement, piece: None }).unwrap_or(0).max(self.of_nodes[node])
-    }
-
-    /// The named pieces of a placement's mesh that have styles, each with its group.
-    pub fn of_pieces(&self, placement: usize, mesh: usize) -> Vec<(usize, usize)> {
-        let group_of = |(piece, named): (usize, &inkhull_scene::Part)| {
+    /// The group of a placement, and the named pieces of its mesh that are in others, each with its group.
+    pub fn of(&self, placement: usize, placed: &Placement) -> (usize, Vec<(usize, usize)>) {
+        let own = self.last(|part| *part == Part::Placed { placement, piece: None });
+        let (mut whole, mut pieces) = (own.unwrap_or(0).max(self.of_nodes[placed.node]), Vec::new());
+        let mesh = &self.scene.meshes[placed.mesh];
+        for (piece, named) in mesh.parts.iter().enumerate().filter(|_| !self.parts.is_empty()) {
             let group = self.last(|part| match part {
                 Part::Named(name) => *name == named.name,
                 placed => *placed == Part::Placed { placement, piece: Some(piece) },
             });
-            Some((piece, group?))
-        };
-        self.scene.meshes[mesh].parts.iter().enumerate().filter_map(group_of).collect()
+            let Some(group) = group else { continue };
+            // Splitting a mesh means preparing it anew, which the one object of an OBJ file can be spared.
+            if named.triangles.iter().map(|run| run.len()).sum::<usize>() == mesh.triangles.len() {
+                whole = whole.max(group);
+            } else {
+                pieces.push((piece, group));
+            }
+        }
+        (whole, pieces)
     }
 
     fn last(&self, matches: impl Fn(&Part) -> bool) -> Option<usize> {

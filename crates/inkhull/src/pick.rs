@@ -1,24 +1,31 @@
 //! Finds the part of a model that shows at a point of the picture.
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3A};
+use inkhull_scene::Mesh;
 
 use crate::{Camera, Model, Part};
+
+/// A mesh has about this many triangles for each cell of its grid, though a surface fills few of the cells.
+const TRIANGLES_PER_CELL: usize = 32;
+const NO_TRIANGLE: u32 = u32::MAX;
 
 /// What shows at a point of the picture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pick {
-    /// The part, for a [`PartStyle`](crate::PartStyle).
+    /// The part, for a [`PartStyle`](crate::PartStyle) or [`Model::name_of`].
     pub part: Part,
-    /// Its name, or else that of the nearest node above it that has one; or empty.
-    pub name: String,
     /// The point on its surface, in the model's own coordinates.
     pub point: DVec3,
 }
 
+/// A start and a direction.
+type Ray = [Vec3A; 2];
+
 impl Model {
     /// The nearest surface at `at_px`, which is measured from the top left of a picture of `size_px`.
     ///
-    /// It looks through culled backs and through the holes of cut-outs.
+    /// It looks through culled backs and through the holes of cut-outs. The first call sorts each rigid mesh into a
+    /// grid, so that later ones test few of its triangles; a deformed mesh is tested whole.
     pub fn pick(&self, camera: &Camera, size_px: DVec2, at_px: DVec2) -> Option<Pick> {
         let world_from_view = camera.view_from_world().inverse();
         let across = ((2.0 * at_px - size_px) / size_px.y * DVec2::new(1.0, -1.0) * camera.half_height()).extend(0.0);
@@ -32,33 +39,102 @@ impl Model {
             let (mesh, mesh_from_world) = (&scene.meshes[placement.mesh], placement.world_from_mesh.inverse());
             let ray = [mesh_from_world.transform_point3(start), mesh_from_world.transform_vector3(direction)];
             let (ray, (positions, _)) = (ray.map(|it| it.as_vec3a()), scene.posed_vertices(placement));
-            for primitive in &mesh.primitives {
-                let shows_backs = primitive.material.is_none_or(|material| scene.materials[material].double_sided);
-                for number in primitive.triangles.clone() {
-                    let triangle = mesh.triangles[number as usize];
-                    if let Some(hit) = cross(ray, triangle.map(|vertex| positions[vertex as usize].into()))
-                        && hit.along < nearest.0
-                        && (hit.is_front || shows_backs)
-                        && !scene.is_hole(mesh, primitive, triangle, hit.weights)
-                    {
-                        nearest = (hit.along, index, number);
-                    }
+            let mut test = |number: u32| {
+                let triangle = mesh.triangles[number as usize];
+                if let Some(hit) = cross(ray, corners(&positions, triangle))
+                    && hit.along < nearest.0
+                    && let Some(primitive) = mesh.primitives.iter().find(|it| number < it.triangles.end)
+                    && (hit.is_front || primitive.material.is_none_or(|at| scene.materials[at].double_sided))
+                    && !scene.is_hole(mesh, primitive, triangle, hit.weights)
+                {
+                    nearest = (hit.along, index, number);
                 }
+            };
+            match placement.deformation {
+                Some(_) => (0..mesh.triangles.len() as u32).for_each(test),
+                None => self.grids[placement.mesh].get_or_init(|| Grid::new(mesh)).search(ray, &mut test),
             }
         }
 
         let (along, placement, triangle) = Some(nearest).filter(|nearest| nearest.0.is_finite())?;
-        let (node, mesh) = (self.placements()[placement].node, &scene.meshes[self.placements()[placement].mesh]);
-        let piece = mesh.parts.iter().rposition(|part| part.triangles.iter().any(|run| run.contains(&triangle)));
-        let above = std::iter::successors(Some(&scene.nodes[node]), |node| Some(&scene.nodes[node.parent?]));
-        let mut names =
-            piece.map(|at| mesh.parts[at].name.as_str()).into_iter().chain(above.map(|it| scene.name_of(it)));
-        Some(Pick {
-            part: Part::Placed { placement, piece },
-            name: names.find(|name| !name.is_empty()).unwrap_or_default().to_owned(),
-            point: start + direction * f64::from(along),
-        })
+        let pieces = &scene.meshes[self.placements()[placement].mesh].parts;
+        let piece = pieces.iter().rposition(|piece| piece.triangles.iter().any(|run| run.contains(&triangle)));
+        Some(Pick { part: Part::Placed { placement, piece }, point: start + direction * f64::from(along) })
     }
+}
+
+/// A mesh's triangles, sorted by the cell that their first corner is in. One pass makes it, whatever their order.
+#[derive(Debug)]
+pub(crate) struct Grid {
+    whole: Cell,
+    /// Those that hold any.
+    cells: Vec<Cell>,
+    /// For each triangle, the one before it in its cell.
+    before: Vec<u32>,
+}
+
+/// The box round some triangles, and the last of them.
+#[derive(Clone, Copy, Debug)]
+struct Cell {
+    low: Vec3A,
+    high: Vec3A,
+    last: u32,
+}
+
+impl Grid {
+    fn new(mesh: &Mesh) -> Self {
+        let mut whole = Cell::EMPTY;
+        mesh.positions.iter().for_each(|&point| whole.include(point.into()));
+        let mut side = 1;
+        while side * side * side * TRIANGLES_PER_CELL < mesh.triangles.len() {
+            side += 1;
+        }
+        let (mut cells, cells_per_unit) =
+            (vec![Cell::EMPTY; side * side * side], side as f32 / (whole.high - whole.low));
+        let mut before = vec![NO_TRIANGLE; mesh.triangles.len()];
+        for (number, &triangle) in mesh.triangles.iter().enumerate() {
+            let points = corners(&mesh.positions, triangle);
+            let (at, step) = ((points[0] - whole.low) * cells_per_unit, |at: f32| (at as usize).min(side - 1));
+            let cell = &mut cells[(step(at.x) * side + step(at.y)) * side + step(at.z)];
+            points.into_iter().for_each(|point| cell.include(point));
+            before[number] = std::mem::replace(&mut cell.last, number as u32);
+        }
+        cells.retain(|cell| cell.last != NO_TRIANGLE);
+        Self { whole, cells, before }
+    }
+
+    fn search(&self, ray: Ray, test: &mut dyn FnMut(u32)) {
+        let cells = if self.whole.is_crossed(ray) { &self.cells[..] } else { &[] };
+        for cell in cells.iter().filter(|cell| cell.is_crossed(ray)) {
+            let mut number = cell.last;
+            while number != NO_TRIANGLE {
+                test(number);
+                number = self.before[number as usize];
+            }
+        }
+    }
+}
+
+impl Cell {
+    const EMPTY: Self = Self { low: Vec3A::MAX, high: Vec3A::MIN, last: NO_TRIANGLE };
+
+    fn include(&mut self, point: Vec3A) {
+        if point.is_finite() {
+            (self.low, self.high) = (self.low.min(point), self.high.max(point));
+        }
+    }
+
+    /// By separating axes, with no division, so that flat boxes and rays along an axis need no care.
+    fn is_crossed(&self, [start, direction]: Ray) -> bool {
+        use glam::Vec3Swizzles;
+        let (half, steps) = ((self.high - self.low) * 0.501, direction.abs());
+        let reach = half.yzx() * steps.zxy() + half.zxy() * steps.yzx();
+        !direction.cross((self.low + self.high) * 0.5 - start).abs().cmpgt(reach).any()
+    }
+}
+
+fn corners(positions: &[Vec3], [a, b, c]: [u32; 3]) -> [Vec3A; 3] {
+    [positions[a as usize].into(), positions[b as usize].into(), positions[c as usize].into()]
 }
 
 struct Hit {
@@ -69,7 +145,9 @@ struct Hit {
 }
 
 /// Möller and Trumbore, 1997.
-fn cross([start, direction]: [Vec3A; 2], [a, b, c]: [Vec3A; 3]) -> Option<Hit> {
+fn cross([start, direction]: Ray, [a, b, c]: [Vec3A; 3]) -> Option<Hit> {
+    /// So that rounding lets no ray slip between two triangles.
+    const SLACK: Vec3 = Vec3::splat(-1e-4);
     let (ab, ac, from_a) = (b - a, c - a, start - a);
     let (across_ac, across_ab) = (direction.cross(ac), from_a.cross(ab));
     let volume = ab.dot(across_ac);
@@ -79,5 +157,5 @@ fn cross([start, direction]: [Vec3A; 2], [a, b, c]: [Vec3A; 3]) -> Option<Hit> {
         weights: Vec3::new(1.0 - shares.element_sum(), shares.x, shares.y),
         is_front: volume > 0.0,
     };
-    (hit.weights.cmpge(Vec3::ZERO).all() && hit.along > 0.0).then_some(hit)
+    (hit.weights.cmpge(SLACK).all() && hit.along > 0.0).then_some(hit)
 }

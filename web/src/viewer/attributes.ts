@@ -49,6 +49,14 @@ export interface ViewerProperties extends StyleOptions {
   hide?: string;
   /** The only nodes to show, written as for `hide`. */
   only?: string;
+  /** Styles for named parts, such as `Door { color: red; width: 6 }`. Each starts from the element's own. */
+  parts?: string;
+  /** Outlines the part under the pointer, and lets a click or Enter select one. */
+  pickable?: boolean;
+  /** Changes to the outline of the part under the pointer, such as `color: red; glow: 8`. */
+  hoverStyle?: string;
+  /** Changes to the outline of the selected part, written as for `hoverStyle`. */
+  selectedStyle?: string;
 }
 
 const KINDS: Record<keyof ViewerProperties, 'text' | 'number' | 'flag'> = {
@@ -84,6 +92,10 @@ const KINDS: Record<keyof ViewerProperties, 'text' | 'number' | 'flag'> = {
   autoplay: 'flag',
   hide: 'text',
   only: 'text',
+  parts: 'text',
+  pickable: 'flag',
+  hoverStyle: 'text',
+  selectedStyle: 'text',
 };
 
 const dashed = (name: string): string => name.replace(/[A-Z]/g, '-$&').toLowerCase();

@@ -2,6 +2,7 @@ import { type Backend, ElementWithAttributes } from './attributes.js';
 import { listenForInput } from './controls.js';
 import { type Engine, engineFor, type View } from './engine.js';
 import { Painter } from './painter.js';
+import { listenForPicks, partOf, SELECTED } from './picking.js';
 import { read } from './read.js';
 import { Rehearsal } from './rehearsal.js';
 import { Shadow } from './shadow.js';
@@ -29,6 +30,7 @@ export class InkhullViewer extends ElementWithAttributes {
   constructor() {
     super();
     listenForInput(this, (input) => this.#steer(input));
+    listenForPicks(this, (which, change) => this.#mark(which, change));
   }
 
   /** Files by their paths. While this is set, `src` and its side files are found here, and nothing is fetched. */
@@ -61,9 +63,18 @@ export class InkhullViewer extends ElementWithAttributes {
     return this.#view?.clips() ?? [];
   }
 
-  /** The names of the model's nodes and objects, for `hide` and `only`. */
+  /** The names of the model's nodes and objects, for `hide`, `only`, `parts` and `selectedPart`. */
   get nodes(): string[] {
     return this.#view?.nodes() ?? [];
+  }
+
+  /** The name of the selected part. It can be set once a model is drawn, with or without `pickable`. */
+  get selectedPart(): string | undefined {
+    return this.#view?.markName(SELECTED);
+  }
+
+  set selectedPart(name: string | undefined) {
+    if (this.#view?.markNamed(SELECTED, name)) this.#painter?.invalidate();
   }
 
   /** The length of the clip, in seconds. */
@@ -183,7 +194,7 @@ export class InkhullViewer extends ElementWithAttributes {
     const needs = this.#needs;
     this.#needs = undefined;
     if (!needs || !this.isConnected) return;
-    this.#shadow.describe(this.alt, !this.noControls);
+    this.#shadow.describe(this.alt, !this.noControls, Boolean(this.pickable));
     if (needs === 'load') this.#startLoad();
     else if (this.#isLoading) this.#hasMissedSettings = true;
     else this.#configure();
@@ -284,6 +295,16 @@ export class InkhullViewer extends ElementWithAttributes {
     }
     this.#painter?.resume();
     return hasMoved;
+  }
+
+  #mark(which: number, change: (view: View) => boolean): boolean {
+    const view = this.pickable ? this.#view : undefined;
+    if (!view || !change(view)) return false;
+    this.#painter?.invalidate();
+    const detail = partOf(view, which);
+    if (which === SELECTED) this.#shadow.announce(detail ? detail.name || 'A part with no name' : 'Nothing selected');
+    this.dispatchEvent(new CustomEvent(which === SELECTED ? 'part-select' : 'part-hover', { detail }));
+    return true;
   }
 
   #fail(error: unknown): void {

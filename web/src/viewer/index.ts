@@ -4,7 +4,7 @@ import { InkhullViewer } from './element.js';
 
 export type { Method, StyleOptions, Width } from '../style.js';
 export type { Backend, ViewerProperties } from './attributes.js';
-export type { Camera, Orbit, SnapshotOptions, ViewerEventMap } from './types.js';
+export type { Camera, Orbit, PickedPart, SnapshotOptions, ViewerEventMap } from './types.js';
 export { InkhullViewer };
 
 declare global {

@@ -92,7 +92,7 @@ export class Painter {
       if (![widthPx, heightPx].every((side) => side >= 1 && side <= maxSidePx)) {
         throw new RangeError(`the picture would be ${widthPx} x ${heightPx} px; a side is from 1 to ${maxSidePx}`);
       }
-      return this.#view.still(widthPx, heightPx, ratio);
+      return this.#view.still(widthPx, heightPx, ratio, false);
     };
     const blob = await this.#whenDrawn(() => {
       this.invalidate();
@@ -162,7 +162,7 @@ export class Painter {
   #still(maxSidePx: number): Still {
     const ratio = Math.min(devicePixelRatio, maxSidePx / Math.max(this.#widthCssPx, this.#heightCssPx));
     const pixels = (cssPx: number): number => Math.max(1, Math.round(cssPx * ratio));
-    return this.#view.still(pixels(this.#widthCssPx), pixels(this.#heightCssPx), ratio);
+    return this.#view.still(pixels(this.#widthCssPx), pixels(this.#heightCssPx), ratio, true);
   }
 
   #watch(): void {

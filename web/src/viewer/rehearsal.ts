@@ -50,7 +50,7 @@ export class Rehearsal {
     const view = engine.View.of(loader);
     try {
       view?.configure(attributes, false, false);
-      if (view) device.screen.show(view.still(SIDE_PX, SIDE_PX, 1));
+      if (view) device.screen.show(view.still(SIDE_PX, SIDE_PX, 1, false));
       device.gl?.flush();
       return device;
     } catch (error) {

@@ -7,8 +7,9 @@ const CSS = `
 div, canvas { position: absolute; inset: 0; width: 100%; height: 100%; user-select: none; -webkit-user-select: none }
 canvas { object-fit: contain }
 div { outline: none; touch-action: inherit }
-div[tabindex] { cursor: grab }
-div[tabindex]:active { cursor: grabbing }
+:host(:not([no-controls])) div { cursor: grab }
+:host(:not([no-controls])) div:active { cursor: grabbing }
+span { position: absolute; clip-path: inset(50%) }
 div:focus-visible::after { content: ''; position: absolute; inset: 0; border: 2px solid Highlight }
 progress { position: absolute; inset: 0 0 auto; width: 100%; height: 4px; animation: appear 0s 0.3s backwards }
 @keyframes appear { from { opacity: 0 } }
@@ -19,7 +20,8 @@ p {
   white-space: pre-line; overflow-wrap: anywhere;
 }`;
 
-const KEYS = 'Arrow keys turn the model, and with Shift they move it. Plus and minus zoom. Home resets the view.';
+const KEYS = 'Arrow keys turn the model, and with Shift they move it. Plus and minus zoom. Home resets the view. ';
+const PICK_KEYS = 'Enter selects the next part, and with Shift the one before. Escape selects none.';
 
 let sheet: CSSStyleSheet | undefined;
 
@@ -28,6 +30,7 @@ export class Shadow {
   readonly stage: HTMLElement = document.createElement('div');
   readonly #progress = document.createElement('progress');
   readonly #message = document.createElement('p');
+  readonly #status = document.createElement('span');
 
   constructor(host: HTMLElement) {
     if (!sheet) {
@@ -36,15 +39,17 @@ export class Shadow {
     }
     const root = host.attachShadow({ mode: 'open', delegatesFocus: true });
     root.adoptedStyleSheets = [sheet];
-    root.append(this.stage, this.#progress, this.#message);
+    root.append(this.stage, this.#progress, this.#message, this.#status);
+    Object.assign(this.#status, { role: 'status' });
     Object.assign(this.stage, { role: 'img' });
     Object.assign(this.#progress, { part: 'progress', ariaLabel: 'Loading the model', hidden: true });
     Object.assign(this.#message, { part: 'message', role: 'alert', hidden: true });
   }
 
-  describe(alt: string | undefined, hasControls: boolean): void {
-    Object.assign(this.stage, { ariaLabel: alt ?? '3D model', ariaDescription: hasControls ? KEYS : null });
-    if (hasControls) this.stage.tabIndex = 0;
+  describe(alt: string | undefined, hasControls: boolean, isPickable: boolean): void {
+    const keys = (hasControls ? KEYS : '') + (isPickable ? PICK_KEYS : '');
+    Object.assign(this.stage, { ariaLabel: alt ?? '3D model', ariaDescription: keys.trim() || null });
+    if (keys) this.stage.tabIndex = 0;
     else this.stage.removeAttribute('tabindex');
   }
 
@@ -53,6 +58,11 @@ export class Shadow {
     this.#progress.hidden = share === undefined;
     if (typeof share === 'number') this.#progress.value = share;
     else this.#progress.removeAttribute('value');
+  }
+
+  /** Only a screen reader tells it. */
+  announce(text: string): void {
+    this.#status.textContent = text;
   }
 
   showMessage(text: string): void {

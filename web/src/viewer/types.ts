@@ -21,6 +21,14 @@ export interface Orbit {
   pan: Point;
 }
 
+/** A part that the user points at or selects. */
+export interface PickedPart {
+  /** Its name in the file, or else that of the nearest node above it that has one; or empty. */
+  name: string;
+  /** Where the pointer met it, in the model's own coordinates. A key gives none. */
+  point?: Point;
+}
+
 /** What picture `toBlob` makes. */
 export interface SnapshotOptions {
   /** The size in pixels. Default: the element's, times `pixelRatio`. One alone keeps the element's shape. */
@@ -46,6 +54,10 @@ export interface ViewerEventMap extends HTMLElementEventMap {
   warning: CustomEvent<string>;
   /** The user has moved the camera. */
   'camera-change': Event;
+  /** With `pickable`: another part is under the pointer, or none. */
+  'part-hover': CustomEvent<PickedPart | null>;
+  /** With `pickable`: the user has selected another part, or none. */
+  'part-select': CustomEvent<PickedPart | null>;
   /** A frame is drawn, and took this long on the main thread. */
   frame: CustomEvent<{ mainThreadMs: number }>;
 }

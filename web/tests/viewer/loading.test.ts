@@ -61,6 +61,38 @@ for (const backend of BACKENDS) {
   });
 }
 
+test('files that ask for too much, or point outside themselves, are refused and crash nothing', async ({ page }) => {
+  const gltf = (extra: object): string | Buffer => gltfFiles(extra)['card.gltf'] ?? '';
+  const ply = (count: number): string =>
+    `ply\nformat binary_little_endian 1.0\nelement vertex ${count}\nproperty float x\nproperty float y\n` +
+    'property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n';
+  const vectors = (count: number): object[] => ['VEC3', 'VEC2'].map((type) => ({ componentType: 5126, type, count }));
+  const meshopt = { buffer: 0, byteLength: 80, byteStride: 12, count: 4e8, mode: 'ATTRIBUTES' };
+  const cases: [string, string | Buffer, RegExp][] = [
+    ['cycle.gltf', gltf({ nodes: [{ mesh: 0, children: [1] }, { children: [0] }] }), /node/],
+    ['index.gltf', gltf({ nodes: [{ mesh: 2 ** 32 }] }), /mesh/],
+    ['zeros.gltf', gltf({ accessors: vectors(4e9) }), /limit/],
+    [
+      'inflating.gltf',
+      gltf({
+        extensionsRequired: ['EXT_meshopt_compression'],
+        bufferViews: [{ buffer: 0, byteLength: 80, extensions: { EXT_meshopt_compression: meshopt } }],
+      }),
+      /limit|truncated|meshopt/,
+    ],
+    ['count.ply', ply(2 ** 32 + 3), /truncated|limit/],
+    ['count.stl', Buffer.alloc(134, 0xfe), /truncated|limit/],
+    ['index.obj', 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4294967299\n', /line 4/],
+  ];
+  await serve(page, { ...gltfFiles(), ...Object.fromEntries(cases) });
+  const viewer = await openViewer(page, { src: STILL_LIFE });
+  for (const [name, , cause] of cases) {
+    const message = await load(viewer, `/models/${name}`);
+    expect.soft(message.split('\n')[0]?.replace(name, ''), name).toMatch(cause);
+  }
+  expect(await load(viewer, '/models/card.gltf')).toBe('load');
+});
+
 test('other readers load on demand, from another origin too', async ({ page, origin }) => {
   const draco = gltfFiles({ extensionsRequired: ['KHR_draco_mesh_compression'] });
   await serve(page, { ...OBJ_FILES, ...draco, nameless: OBJ_FILES['card.obj'] ?? '' });

@@ -23,11 +23,12 @@ for (const backend of BACKENDS) {
     test('each method draws what the command line draws', async ({ page }) => {
       const viewer = await openViewer(page, { src: STILL_LIFE, backend });
       const seen: Picture[] = [];
-      for (const method of ['contour', 'hull', 'halo', 'rim', 'none']) {
+      for (const method of ['contour', 'flood', 'hull', 'halo', 'rim', 'none']) {
         const expected = native(STILL_LIFE, { method });
         await set(viewer, { method });
         await expectShows(viewer, expected);
-        // The tolerance is too small to take one method for another.
+        // The tolerance is too small to take one method for another; but flood and halo draw the same line.
+        if (method === 'flood') continue;
         for (const other of seen) expect(difference(expected, other), method).toBeGreaterThan(TOLERANCE);
         seen.push(expected);
       }
@@ -39,6 +40,7 @@ for (const backend of BACKENDS) {
         { width: '2%', color: 'rebeccapurple', lines: 'outer', shading: 'smooth' },
         { width: '0.1u', background: '#123', color: 'lime', shading: 'unlit' },
         { preset: 'cad', 'crease-angle': '30', 'inner-width': '2' },
+        { glow: '10', color: 'teal', parts: 'Funnel { preset: selection; hidden-color: red }' },
         { view: 'top', ortho: '', padding: '20%' },
         { view: '-60,-10', up: 'z', fov: '70' },
         { eye: '6,3,-6', target: '0,2,0' },

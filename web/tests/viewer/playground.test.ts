@@ -140,7 +140,14 @@ test('the copied command line and HTML, and the saved file, give the picture on 
     await page.getByLabel(`${label}, as text`, { exact: true }).fill(value);
     await page.keyboard.press('Enter');
   }
-  for (const key of ['ArrowRight', 'ArrowRight', 'ArrowRight', '+']) await viewer.press(key);
+  for (const key of ['ArrowRight', 'ArrowRight', 'ArrowRight', '+', 'Enter']) await viewer.press(key);
+  await expect(page.locator('#picked-name')).toHaveText('Hull');
+  expect(await count(viewer, (r, g, b) => r === 255 && g === 165 && b === 0)).toBeGreaterThan(500);
+  await page.getByRole('button', { name: 'Give it its own line' }).click();
+  await expect(viewer).toHaveAttribute('parts', /^Hull {/);
+  await page.getByLabel('Styles for parts').fill('Hull {\n  color: lime;\n}');
+  await page.keyboard.press('Tab');
+  expect(await count(viewer, (r, g, b) => r === 0 && g === 255 && b === 0)).toBeGreaterThan(500);
   const copy = async (language: string): Promise<string> => {
     await page.getByLabel(language).check();
     await page.getByRole('button', { name: 'Copy' }).click();

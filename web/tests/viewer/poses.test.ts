@@ -156,8 +156,8 @@ for (const [name, shapes] of Object.entries(SCENES)) {
       expect.soft(error, drawer).toBeLessThan(0.025);
       expect.soft(wrongPx, drawer).toBe(0);
     }
-    // A shell's width is not exact, but a crack or a shell at rest would leave whole pixels wrong.
-    for (const method of ['hull', 'halo']) {
+    // These widths are not exact, but a crack or a line at rest would leave whole pixels wrong.
+    for (const method of ['hull', 'halo', 'flood']) {
       expect.soft(score(native('a.gltf', { ...flags, method }, files).data, exact).wrongPx, method).toBe(0);
     }
   });
