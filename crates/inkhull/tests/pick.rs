@@ -44,7 +44,8 @@ fn the_nearest_ball_is_picked_on_its_surface() {
 
     for is_orthographic in [false, true] {
         let (eye, size_px) = (DVec3::Z * 10.0, DVec2::new(60.0, 40.0));
-        let shot = Shot { framing: Framing::Fixed { eye, target: Some(DVec3::ZERO) }, is_orthographic, ..Shot::default() };
+        let shot =
+            Shot { framing: Framing::Fixed { eye, target: Some(DVec3::ZERO) }, is_orthographic, ..Shot::default() };
         let camera = shot.camera(model.scene(), model.placements(), size_px, Width::Pixels(0.0)).unwrap();
         let mut counts = [0; 2];
         for at_px in (0..60 * 40).map(|index| DVec2::new(f64::from(index % 60), f64::from(index / 60))) {

@@ -61,6 +61,8 @@ for (const backend of BACKENDS) {
       };
       const isNear = (pixel: Rgba, rgb: number[]): boolean =>
         rgb.every((value, i) => Math.abs(value - (pixel[i] ?? 0)) <= 1);
+      // A pose's first two searches list the contour in another order, which merges strokes 0.03 px differently.
+      await shot('red', 'black');
       const mask = await shot('#ff00ff', 'black');
       const inMask = (rgb: number[], x: number, y: number): boolean => isNear(mask.at(x, y), rgb);
       expect(mask.sum((_, x, y) => inMask([255, 0, 255], x, y))).toBeGreaterThan(3000);
