@@ -2,6 +2,7 @@
 
 import type { InkhullViewer } from '../src/viewer/index.js';
 import { byId, choices, make } from './dom.js';
+import { offerExports } from './exports.js';
 import { type Attributes, FIELDS } from './fields.js';
 import { type Files, modelsAmong, onDrop, onPick } from './files.js';
 import { buildPanel } from './panel.js';
@@ -185,6 +186,7 @@ byId('download').onclick = async () => {
     warn((error as Error).message);
   }
 };
+offerExports(viewer, warn);
 onPick(input('pick-files'), openFiles);
 onPick(input('pick-folder'), openFiles);
 onDrop(byId('drop-hint'), openFiles);

@@ -4,7 +4,11 @@ import { cpSync } from 'node:fs';
 import { build } from 'esbuild';
 
 await build({
-  entryPoints: [{ in: 'playground/main.ts', out: 'playground' }, 'playground/playground.css'],
+  entryPoints: [
+    { in: 'playground/main.ts', out: 'playground' },
+    'playground/export-worker.ts',
+    'playground/playground.css',
+  ],
   outdir: 'site',
   bundle: true,
   format: 'esm',
@@ -13,4 +17,5 @@ await build({
   logLevel: 'warning',
 });
 for (const name of ['index.html', 'icon.svg']) cpSync(`playground/${name}`, `site/${name}`);
+cpSync('generated/export_bg.wasm', 'site/export.wasm');
 cpSync('dist', 'site/dist', { recursive: true, filter: (path) => !path.endsWith('types') });

@@ -27,6 +27,8 @@ const WASMS: &[Wasm] = &[
     Wasm { name: "viewer-webgl", entry: "viewer", package: "inkhull-wasm-viewer", features: "webgl" },
     Wasm { name: "viewer-formats", entry: "viewer", package: "inkhull-wasm-viewer", features: "formats" },
     Wasm { name: "viewer-codecs", entry: "viewer", package: "inkhull-wasm-viewer", features: "codecs" },
+    // The playground's alone, and no part of the package.
+    Wasm { name: "export", entry: "viewer", package: "inkhull-wasm-export", features: "" },
 ];
 
 /// This wasm goes inside its script, as `NAME_bg.wasm.gz`, and has a tight budget.
