@@ -38,6 +38,7 @@ CAD_MODELS = [
     "ply/cycloidal.ply",
     "ply/octagonal_pocket.ply",
     "gltf/pins.glb",
+    "gltf/mode5.gltf",
     "3mf/cube_gears.3mf",
 ]
 ANIMATED_MODELS = ["gltf/Knight.glb", "gltf/Fox.glb", "gltf/MorphStressTest/MorphStressTest.gltf"]

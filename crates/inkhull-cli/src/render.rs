@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use inkhull::motion::{Film, FilmError, FilmFormat, MAX_FRAMES, Motion};
-use inkhull::{Color, Expected, LoadOptions, Model, PictureOptions, PoseOptions, Renderer};
+use inkhull::{Color, Expected, LoadOptions, Look, Model, PictureOptions, PoseOptions, Renderer};
 use inkhull_export::{Drawing, DrawingOptions, HiddenLines};
 
 use crate::args::{self, RenderArgs};
@@ -144,6 +144,13 @@ impl Job for Render {
                 frame_s.recip(),
                 100.0 * film.frame_s() / frame_s
             ));
+        }
+        let Look { style, parts, background, .. } = &self.options.look;
+        let mut styles = parts.iter().map(|part| &part.style).chain([style]);
+        let is_soft = styles.any(|style| style.glow.amount() > 0.0 || style.color.0[3] < u8::MAX);
+        if is_soft && *format == Some(FilmFormat::Gif) && background.0[3] < u8::MAX {
+            let warning = "a GIF's pixels are opaque or clear, so a glow or translucent ink needs a --background";
+            report.warnings.push(warning.to_owned());
         }
         report.note("frames", film.frame_count());
         report.note("seconds", frame_s * f64::from(film.frame_count()));

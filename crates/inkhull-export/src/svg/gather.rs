@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use glam::{DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, Vec3Swizzles};
-use inkhull_core::{EdgeKind, MeshData, Method, OutlineMesh};
+use inkhull_core::{Across, EdgeKind, MeshData, Method, OutlineMesh};
 use inkhull_scene::{AlphaMode, Material, Mesh, Placement, Primitive, Scene};
 
 use super::cut_out::Tracer;
 use super::lens::{Lens, divided};
+use super::seams::{self, Border};
 use super::{DrawError, Group};
 
 /// A line shows through a blended surface that is fainter than this.
@@ -19,6 +20,7 @@ pub(super) struct Gathered {
     pub points: Vec<DVec3>,
     pub faces: Vec<Face>,
     pub edges: Vec<Edge>,
+    borders: Vec<Border>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +56,8 @@ struct Shape<'a> {
     triangles: Vec<[u32; 3]>,
     runs: Vec<Run>,
     creases: Vec<([u32; 2], [usize; 2])>,
+    /// For the ends of each open side, the lesser first: its face's third corner.
+    apexes: HashMap<[u32; 2], u32>,
     is_closed: bool,
 }
 
@@ -111,6 +115,7 @@ impl Gathered {
                 }
             }
         }
+        seams::join(&mut gathered.edges, &gathered.borders, groups);
         if has_surface { Ok(gathered) } else { Err(DrawError::NothingToDraw) }
     }
 
@@ -196,10 +201,15 @@ impl Gathered {
         let mut push = |ends: [u32; 2], kind, is_behind| {
             let ends = lens.cut_edge(ends.map(|vertex| projected[vertex as usize]));
             self.edges.extend(ends.map(|ends| Edge { ends, kind, is_behind, is_cut_out: false, node, group }));
+            ends.map(|_| self.edges.len() - 1)
         };
         for edge in contour {
             let [from, to] = edge.ends;
-            push(if is_mirrored { [to, from] } else { [from, to] }, edge.kind, false);
+            let [from, to] = if is_mirrored { [to, from] } else { [from, to] };
+            let apex = shape.apexes.get(&[from.min(to), from.max(to)]);
+            let in_world = |vertex| world_from_mesh.transform_point3(topology.position(vertex).as_dvec3());
+            let border = |(edge, &apex)| Border { edge, corners: [from, to, apex].map(in_world) };
+            self.borders.extend(push([from, to], edge.kind, false).zip(apex).map(border));
         }
         for &(ends, faces) in &shape.creases {
             let has_front = faces.iter().any(|&face| is_front(topology.faces()[face]));
@@ -235,16 +245,12 @@ impl<'a> Shape<'a> {
         triangles.as_flattened_mut().iter_mut().for_each(|vertex| *vertex = topology.weld().ids[*vertex as usize]);
         let creases =
             if group.pens.crease_px > 0.0 { topology.creases(group.style.crease_angle_deg) } else { Vec::new() };
-        Ok(Self {
-            is_closed: topology.open_edge_count() == 0,
-            mesh,
-            positions,
-            cut_outs,
-            outline,
-            triangles,
-            runs,
-            creases,
-        })
+        let (is_closed, mut apexes) = (topology.open_edge_count() == 0, HashMap::default());
+        for (side, across) in if is_closed { Vec::new() } else { topology.neighbours() }.into_iter().enumerate() {
+            let [from, to, apex] = [0, 1, 2].map(|step| topology.faces()[side / 3][(side + step) % 3]);
+            apexes.extend((across == Across::Open).then_some(([from.min(to), from.max(to)], apex)));
+        }
+        Ok(Self { is_closed, apexes, mesh, positions, cut_outs, outline, triangles, runs, creases })
     }
 
     fn triangles_of(&self, primitive: &Primitive) -> &[[u32; 3]] {

@@ -10,6 +10,7 @@ mod link;
 mod outer;
 mod overdraw;
 mod path;
+mod seams;
 mod silhouette;
 mod spans;
 mod strokes;
@@ -179,7 +180,7 @@ impl Drawing {
         let widest_px = groups.iter().map(|group| group.pens.widest_px()).fold(0.0, f64::max);
         let lens = Lens::new(&camera, size_px.as_dvec2(), &bounds, widest_px).ok_or(DrawError::Camera)?;
 
-        let Gathered { points, faces, edges } =
+        let Gathered { points, faces, edges, .. } =
             Gathered::new(scene, placements, &lens, &groups, &group_of_nodes(scene, parts))?;
         let mut silhouette_px = silhouette::of(&points, faces.iter());
         let (surfaces, mut strokes) = (Surfaces::new(&lens, &points, &faces), Vec::new());
@@ -197,7 +198,11 @@ impl Drawing {
         let paths = outer.chain([&mut silhouette_px]).flatten().chain(strokes.iter_mut().map(|it| &mut it.points_px));
         paths.flatten().for_each(|point| point.y = f64::from(size_px.y) - point.y);
         let rim = "the method rim inks surfaces, which a drawing has none of; it is drawn as contour is";
-        let warnings = Vec::from_iter(styles().any(|style| style.method == Method::Rim).then(|| rim.to_owned()));
+        let mut warnings = Vec::from_iter(styles().any(|style| style.method == Method::Rim).then(|| rim.to_owned()));
+        if silhouette_px.is_empty() && strokes.is_empty() {
+            warnings
+                .push("the drawing is empty: the model is out of view, or is seen from behind or edge-on".to_owned());
+        }
         let node_names = scene.nodes.iter().map(|node| scene.name_of(node).to_owned()).collect();
         Ok(Self { silhouette_px, strokes, warnings, options: options.clone(), groups, node_names })
     }

@@ -45,6 +45,20 @@ fn a_cube_has_six_edges_round_it_three_seen_and_three_hidden() {
 }
 
 #[test]
+fn a_cube_with_a_mesh_for_each_triangle_is_drawn_as_one() {
+    let triangle = |corners: [Vec3; 3]| Shape { positions: corners.into(), triangles: vec![[0, 1, 2]] };
+    let triangles: Vec<Shape> = cube().corners().map(triangle).collect();
+    for style in [Style::CAD, Style::TOON] {
+        let options = DrawingOptions { style, hidden: HiddenLines::Dashed, ..looking_from(dvec3(3.0, 1.0, 2.0)) };
+        let [whole, split] =
+            [vec![&cube()], triangles.iter().collect()].map(|shapes| draw(&Model::of(&shapes), &options));
+        for kinds in [&SEEN[..], &[LineKind::Hidden]] {
+            assert!((ink_px(&whole, kinds) - ink_px(&split, kinds)).abs() < 1.0, "{:?}", split.strokes);
+        }
+    }
+}
+
+#[test]
 fn edges_that_lie_behind_one_another_are_drawn_once() {
     let options = DrawingOptions { hidden: HiddenLines::Dashed, ..looking_from(DVec3::Z) };
     let drawing = draw(&Model::of(&[&cube()]), &options);
