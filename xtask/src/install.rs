@@ -10,6 +10,9 @@ use crate::{root, sample, setup, target_dir, web};
 /// The crates that are published.
 const CRATES: [&str; 6] = ["inkhull-core", "inkhull-scene", "inkhull-wgpu", "inkhull-export", "inkhull", "inkhull-cli"];
 
+const BLACK: [u8; 4] = [0, 0, 0, 255];
+const MIDNIGHT_BLUE: [u8; 4] = [25, 25, 112, 255];
+
 /// A way to get the product.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Way {
@@ -72,9 +75,9 @@ fn from_crates(sh: &Shell) -> Result<()> {
     let built = target_dir().join("install/debug");
     use_command(sh, &built.join("inkhull"))?;
     sh.cmd(built.join("examples/picture")).args(["tugboat.glb", "example.png"]).run()?;
-    is_outlined(sh, "example.png")?;
-    sh.cmd(built.join("examples/torus")).arg("torus.png").run()?;
-    is_outlined(sh, "torus.png")
+    is_outlined(sh, "example.png", BLACK)?;
+    sh.cmd(built.join("examples/torus")).run()?;
+    is_outlined(sh, "torus.png", MIDNIGHT_BLUE)
 }
 
 fn from_npm(sh: &Shell, app: &Path) -> Result<()> {
@@ -99,17 +102,17 @@ fn in_checkout<T>(sh: &Shell, work: impl FnOnce() -> Result<T>) -> Result<T> {
 fn use_command(sh: &Shell, cli: &Path) -> Result<()> {
     setup::graphics(sh, cli, &[None])?;
     cmd!(sh, "{cli} render tugboat.glb -o tugboat.png").run()?;
-    is_outlined(sh, "tugboat.png")?;
+    is_outlined(sh, "tugboat.png", BLACK)?;
     cmd!(sh, "{cli} bake tugboat.glb -o baked.glb").run()?;
     cmd!(sh, "{cli} render baked.glb -o baked.png --method none").run()?;
-    is_outlined(sh, "baked.png")
+    is_outlined(sh, "baked.png", BLACK)
 }
 
-fn is_outlined(sh: &Shell, name: &str) -> Result<()> {
+fn is_outlined(sh: &Shell, name: &str, ink: [u8; 4]) -> Result<()> {
     let picture = image::open(sh.current_dir().join(name))?.into_rgba8();
-    let ink_count = picture.pixels().filter(|pixel| pixel.0 == [0, 0, 0, 255]).count();
+    let ink_count = picture.pixels().filter(|pixel| pixel.0 == ink).count();
     let share = ink_count as f64 / picture.pixels().len() as f64;
-    ensure!((0.002..0.2).contains(&share), "{name} has no black outline: {share} of it is black");
+    ensure!((0.002..0.2).contains(&share), "{name} has no outline: {share} of it is ink");
     Ok(())
 }
 

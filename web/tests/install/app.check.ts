@@ -30,7 +30,10 @@ const VIEWER_SCRIPT = `
 
   document.querySelector('inkhull-viewer')?.toggleAttribute('ortho');`;
 const ELEMENT = '<inkhull-viewer src="/tugboat.glb" width="4px" color="lime"></inkhull-viewer>';
-const IMPORTS = { three: '/node_modules/three/build/three.module.js', 'inkhull/three': '/node_modules/inkhull/dist/three.js' };
+const IMPORTS = {
+  three: '/node_modules/three/build/three.module.js',
+  'inkhull/three': '/node_modules/inkhull/dist/three.js',
+};
 const script = (src: string): string => `<script type="module" src="${src}"></script>`;
 const PAGES = {
   'bundled-three': script('/three.ts'),
@@ -55,7 +58,9 @@ async function serve(way: string): Promise<{ url: string; close(): unknown }> {
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
     return { url, close: () => server.close().closeAllConnections() };
   }
-  const vite: typeof import('vite') = await import(pathToFileURL(join(app, 'node_modules/vite/dist/node/index.js')).href);
+  const vite: typeof import('vite') = await import(
+    pathToFileURL(join(app, 'node_modules/vite/dist/node/index.js')).href
+  );
   const loopback = { host: '127.0.0.1', port: 0 };
   const input = ['three', 'viewer'].map((entry) => join(app, `bundled-${entry}.html`));
   const config = { root: app, server: loopback, preview: loopback, build: { rollupOptions: { input } } };
