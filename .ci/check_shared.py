@@ -25,6 +25,7 @@ from scipy import ndimage
 INKHULL, SHARED = sys.argv[1], Path(sys.argv[2])
 SCRATCH = tempfile.TemporaryDirectory()
 WIDTH_PX, HEIGHT_PX, FOV_DEG = 480, 360, 35
+EXACT = {4: 0.025, 16: 0.025}
 INNER_LINE_MODELS = [
     "reference/teapot.obj",
     "models/obj/stanford-bunny.obj",
@@ -72,20 +73,24 @@ def inspect(name: str) -> dict:
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
-def score_width(name: str, pose: str = "", widths_px: tuple[int, ...] = (4, 16)) -> list[Result]:
+def score_width(name: str, flags: str = "", limits: dict[int, float] = EXACT, is_cut_out: bool = False) -> list[Result]:
+    """`limits` has the most error for each width in pixels."""
     sys.path.insert(0, str(SHARED / "tools"))
     sys.dont_write_bytecode = True
     scorer = importlib.import_module("outline_error")
     model = SHARED / "models" / name
     report = inspect(name)
     *_, camera = aim(np.array(report["bounds"]["min"]), np.array(report["bounds"]["max"]), (0.5, 0.42, 0.76))
-    mask = render(model, f"{camera} {pose} --method none --shading unlit", scale=4)[..., 3]
+    bare = flags.replace("--method flood", "")
+    mask = render(model, f"{camera} {bare} --method none --shading unlit", scale=4)[..., 3]
+    if is_cut_out:
+        mask = (mask >= 0.5).astype(np.float32)
     results = []
-    for width_px in widths_px:
-        figures, _ = scorer.score(render(model, f"{camera} {pose} --width {width_px}")[..., 3], mask, width_px)
+    for width_px, limit in limits.items():
+        figures, _ = scorer.score(render(model, f"{camera} {flags} --width {width_px}")[..., 3], mask, width_px)
         error, worst_px = figures["error"], figures["worst_px"]
-        subject = f"{name} {pose}".strip() + f" at {width_px} px"
-        results.append((subject, f"error {error:.4f}, worst {worst_px} px", error <= 0.025 and worst_px <= 1))
+        subject = f"{name} {flags}".strip() + f" at {width_px} px"
+        results.append((subject, f"error {error:.4f}, worst {worst_px} px", error <= limit and (is_cut_out or "flood" in flags or worst_px <= 1)))
     return results
 
 
@@ -99,7 +104,7 @@ def score_poses(name: str) -> list[Result]:
     clips = list(enumerate(inspect(name)["clips"]))
     moments = zip(clips[:1] + clips[-1:], (0.3, 0.7))
     poses = [f"--clip {index} --time {share * clip['seconds']:.3f}" for (index, clip), share in moments]
-    return [result for pose in poses for result in score_width(name, pose, widths_px=(4,))]
+    return [result for pose in poses for result in score_width(name, pose, {4: EXACT[4]})]
 
 
 def exact_width() -> Iterator[Result]:
@@ -112,6 +117,16 @@ def posed_width() -> Iterator[Result]:
     with ProcessPoolExecutor() as pool:
         for results in pool.map(score_poses, [name for name in opaque_models() if name.startswith("gltf/")]):
             yield from results
+
+
+def flood_width() -> Iterator[Result]:
+    for name in ("obj/armadillo.obj", "stl/featuretype.STL", "gltf/Knight.glb"):
+        yield from score_width(name, "--method flood", {4: 0.04, 32: 0.02, 128: 0.02})
+
+
+def foliage() -> Iterator[Result]:
+    for name in ("gltf/Bush_Common_Flowers/Bush_Common_Flowers.gltf", "gltf/grass.glb"):
+        yield from score_width(name, limits={4: 0.05}, is_cut_out=True)
 
 
 def depth_image(triangles: np.ndarray, eye: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -166,8 +181,8 @@ def inner_lines() -> Iterator[Result]:
             yield f"{name} from {direction}", f"{inked / jumps:.3f} of {jumps} inner jumps inked", inked >= 0.95 * jumps
 
 
-def main() -> int:
-    checks: list[Callable[[], Iterator[Result]]] = [original_demo, inner_lines, exact_width, posed_width]
+def report(checks: list[Callable[[], Iterator[Result]]]) -> int:
+    """Runs the checks that the command line names, or all of them, and returns the exit status."""
     outcomes = []
     for check in checks:
         if check.__name__ in sys.argv[3:] or not sys.argv[3:]:
@@ -179,4 +194,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(report([original_demo, inner_lines, exact_width, posed_width, flood_width, foliage]))

@@ -10,9 +10,10 @@ use crate::{corpus, root, setup, test, web};
 pub fn run(sh: &Shell, folder: &Path) -> Result<()> {
     let cli = test::build(sh)?;
     corpus::run(sh, &cli, &folder.join("models"))?;
-    let python = setup::python(sh, &["numpy", "pillow", "resvg-py", "scipy", "trimesh"])?;
+    let python = setup::python(sh, &["lxml", "networkx", "numpy", "pillow", "resvg-py", "scipy", "trimesh"])?;
     let _chromium = sh.push_env("CHROMIUM", web::browser(sh)?);
     cmd!(sh, "{python} .ci/check_shared.py {cli} {folder}").run()?;
+    cmd!(sh, "{python} .ci/check_lines.py {cli} {folder}").run()?;
     cmd!(sh, "{python} .ci/check_export.py {cli} {folder}").run()?;
 
     let _in_web = sh.push_dir(root().join("web"));
