@@ -11,14 +11,15 @@ export async function element(lab: Lab, { chosen, shared, models, runs, modelDir
   const row = table(`The element at 800x600, median of ${runs} new pages`, columns);
   const model = shared('models/obj/armadillo.obj') ?? lab.serve(await writeModel(modelDir, 'obj', 100_000));
   for (const src of [...chosen(['armadillo']).map(() => model), ...models.filter((url) => /\.obj$/i.test(url))]) {
-    const visit = (name: string): Promise<Visit> =>
-      lab.visit(name === 'three' ? 'effect' : 'element', { src, backend: name }, (page) =>
+    const visit = (name: string, aim = ''): Promise<Visit> =>
+      lab.visit(name === 'three' ? 'effect' : 'element', { src, backend: name, aim }, (page) =>
         page.evaluate(() => window.visit),
       );
     const names = ['webgpu', 'three', 'webgl'] as const;
     // The browser's first use of each interface starts its driver.
-    await inTurn(names, 1, visit);
-    const visits = await inTurn(names, runs, visit);
+    const { aim } = await visit('webgpu');
+    await visit('webgl');
+    const visits = await inTurn(names, runs, (name) => visit(name, aim));
     const measures: Record<string, (visit: Visit) => number[]> = {
       'navigation to first frame': ({ firstFrameMs }) => [firstFrameMs],
       'a frame, while it turns': ({ framesMs }) => framesMs,

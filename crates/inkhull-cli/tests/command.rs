@@ -153,6 +153,15 @@ fn neither_the_format_nor_the_distance_from_the_origin_shows() {
 }
 
 #[test]
+fn a_closed_mesh_shows_from_within_and_when_it_is_inside_out() {
+    let (folder, mut turned) = (Folder::new(), cube());
+    turned.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+    folder.write("turned.obj", obj(&turned, [0.0; 3]));
+    assert!(difference(&folder.render("cube.obj"), &folder.render("turned.obj")) < 1e-3);
+    assert!(folder.render("cube.obj --eye 0,0,0.1 --target 0,0,-1").pixels().all(|pixel| pixel[3] == 255));
+}
+
+#[test]
 fn colours_come_out_as_given() {
     let folder = Folder::new();
     folder.write("card.mtl", "newmtl teal\nKd 0.2 0.6 0.8");

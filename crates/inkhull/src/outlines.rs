@@ -27,17 +27,20 @@ pub(crate) struct Outlines {
     prepared: HashMap<Key, Prepared>,
     /// By material.
     cut_outs: Vec<Option<CutOutId>>,
+    /// By mesh: whether it has been found to be closed, and to face outward.
+    pub solids: Vec<bool>,
 }
 
 impl Outlines {
     pub fn new(pass: OutlinePass) -> Self {
-        Self { pass, prepared: HashMap::new(), cut_outs: Vec::new() }
+        Self { pass, prepared: HashMap::new(), cut_outs: Vec::new(), solids: Vec::new() }
     }
 
     pub fn forget_scene(&mut self) -> Result<(), RenderError> {
         for cut_out in self.cut_outs.drain(..).flatten() {
             self.pass.remove_cut_out(cut_out)?;
         }
+        self.solids.clear();
         self.forget(&|_, _| true)
     }
 
@@ -58,6 +61,7 @@ impl Outlines {
         let (scene, mut items) = (model.scene(), Vec::new());
         let (groups, has_rim) = (Groups::new(scene, parts), styles.iter().any(|style| style.method == Method::Rim));
         self.cut_outs.resize(scene.materials.len(), None);
+        self.solids.resize(scene.meshes.len(), false);
         self.prepared.values_mut().for_each(|prepared| prepared.is_used = false);
         for (index, placement) in model.placements.iter().enumerate() {
             let (whole, styled) = groups.of(index, placement);
@@ -91,8 +95,9 @@ impl Outlines {
         if !self.prepared.contains_key(key) {
             let (weld_keys, mut pieces) = (shape.deformed_by_node.and_then(|_| mesh.weld_keys()), Vec::new());
             for mut piece in pieces::split(scene, mesh, styled) {
-                let id = self.pass.add_mesh(piece.prepare(mesh, weld_keys.as_deref(), *has_rim)?);
-                pieces.push((piece, id));
+                let outlined = piece.prepare(mesh, weld_keys.as_deref(), *has_rim)?;
+                self.solids[shape.mesh] |= piece.is_whole() && outlined.topology().is_solid();
+                pieces.push((piece, self.pass.add_mesh(outlined)));
             }
             let is_posed = shape.deformed_by_node.is_none();
             self.prepared.insert(key.clone(), Prepared { pieces, is_posed, is_used: true });

@@ -70,6 +70,10 @@ impl Piece {
         self.vertices = Some(vertices);
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.vertices.is_none()
+    }
+
     /// Its share of a list that has a value for each of the mesh's vertices, or none.
     pub fn own<'a, T: Copy>(&self, values: &'a [T]) -> Cow<'a, [T]> {
         match self.vertices.as_ref().filter(|_| !values.is_empty()) {

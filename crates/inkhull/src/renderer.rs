@@ -97,8 +97,8 @@ impl Renderer {
 
         let mut encoder =
             self.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("inkhull frame") });
-        self.surfaces.prepare(&self.gpu, frame.model, frame.look.shading, &view)?;
         let items = self.outlines.items((&self.gpu, &mut self.surfaces), frame.model, &frame.look.parts, &styles)?;
+        self.surfaces.prepare(&self.gpu, frame.model, frame.look.shading, &view, &self.outlines.solids)?;
         self.outlines.pass.prepare(&self.gpu.device, &self.gpu.queue, &mut encoder, &view, &items)?;
 
         let [color, depth] = self.attachments(view.size_px);

@@ -17,11 +17,14 @@ async function visit(): Promise<Visit> {
   const model = await loading;
   for (const mesh of meshesOf(model)) mesh.material = new THREE.MeshToonMaterial();
   const scene = new THREE.Scene().add(model, new THREE.DirectionalLight(), new THREE.AmbientLight());
-  const { center, radius } = new THREE.Box3().setFromObject(model).getBoundingSphere(new THREE.Sphere());
-  const camera = new THREE.PerspectiveCamera(30, WIDTH_PX / HEIGHT_PX, radius, radius * 6);
+  const { radius } = new THREE.Box3().setFromObject(model).getBoundingSphere(new THREE.Sphere());
+  const aim = (query.get('aim') ?? '').split(',').map(Number);
+  const center = new THREE.Vector3().fromArray(aim, 3);
+  const toEye = new THREE.Vector3().fromArray(aim).sub(center);
+  const camera = new THREE.PerspectiveCamera(30, WIDTH_PX / HEIGHT_PX, radius / 2, radius * 8);
   const draw = (azimuthDeg: number): number => {
     const startMs = performance.now();
-    camera.position.setFromSphericalCoords(radius * 3.2, 1.13, THREE.MathUtils.degToRad(35 + azimuthDeg)).add(center);
+    camera.position.copy(toEye).applyAxisAngle(camera.up, THREE.MathUtils.degToRad(azimuthDeg)).add(center);
     camera.lookAt(center);
     effect.render(scene, camera);
     finish(renderer.getContext() as WebGL2RenderingContext);

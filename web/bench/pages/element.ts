@@ -25,11 +25,12 @@ async function visit(): Promise<Visit> {
   document.body.append(viewer);
   await nextFrame();
   const firstFrameMs = performance.now();
+  const aim = [viewer.camera?.eye, viewer.camera?.target].join();
   const framesMs = await turn((azimuthDeg) => {
     viewer.orbit = { azimuthDeg };
     return nextFrame();
   });
-  return { firstFrameMs, framesMs };
+  return { firstFrameMs, framesMs, aim };
 }
 
 window.visit = visit();

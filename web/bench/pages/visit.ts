@@ -8,6 +8,8 @@ export interface Visit {
   /** From the start of the navigation. */
   firstFrameMs: number;
   framesMs: number[];
+  /** The element's first eye and target, for the three.js page to show the model as large. */
+  aim?: string;
 }
 
 declare global {

@@ -31,6 +31,8 @@ pub struct Topology {
     pub(crate) wings: Vec<Wing>,
     /// Whether no edge is open.
     pub(crate) is_closed: bool,
+    /// Whether any face was given looking inward.
+    was_turned: bool,
     pub(crate) weld: Weld,
 }
 
@@ -104,7 +106,8 @@ impl Topology {
         if pairing.remove_doubles(&mut topology) {
             pairing = Pairing::new(&topology);
         }
-        if orient::turn_outward(&mut topology, &pairing) {
+        topology.was_turned = orient::turn_outward(&mut topology, &pairing);
+        if topology.was_turned {
             pairing = Pairing::new(&topology);
         }
         topology.take_edges(pairing, mesh.weld_keys.is_none());
@@ -125,6 +128,11 @@ impl Topology {
     /// The number of edges with a face on one side only.
     pub fn open_edge_count(&self) -> usize {
         self.odd_edges.iter().filter(|edge| edge.wings.len() == 1).count()
+    }
+
+    /// Whether the faces, wound as they were given, enclose solids: from outside, no back can be seen.
+    pub fn is_solid(&self) -> bool {
+        self.odd_edges.is_empty() && !self.was_turned
     }
 
     /// The number of edges with three faces or more.

@@ -7,9 +7,9 @@ mod pipelines;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use glam::{DMat4, Mat4};
+use glam::{DMat4, DVec3, Mat4};
 use inkhull_core::sort;
-use inkhull_scene::{AlphaMode, Material, Scene, Texture};
+use inkhull_scene::{AlphaMode, Bounds, Material, Primitive, Scene, Texture};
 use inkhull_wgpu::{Target, View};
 
 use crate::model::Shape;
@@ -81,7 +81,15 @@ impl Surfaces {
         }
     }
 
-    pub fn prepare(&mut self, gpu: &Gpu, model: &Model, shading: Shading, view: &View) -> Result<(), RenderError> {
+    /// `solids` tells, by mesh, those that show no back from outside.
+    pub fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        model: &Model,
+        shading: Shading,
+        view: &View,
+        solids: &[bool],
+    ) -> Result<(), RenderError> {
         let scene = model.scene();
         let mut placed = Vec::with_capacity(model.placements.len());
         for placement in model.placements.iter().filter(|it| !scene.meshes[it.mesh].triangles.is_empty()) {
@@ -105,13 +113,22 @@ impl Surfaces {
         self.opaque.clear();
         self.translucent.clear();
         let (plain, mut start) = (Material::default(), 0);
+        let is_seen_whole = model.bounds().is_some_and(|bounds| is_past_near_plane(bounds, view));
         for run in placed.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (shape, is_mirrored, _) = run[0];
             let mesh = &scene.meshes[shape.mesh];
+            let material_of =
+                |primitive: &Primitive| primitive.material.map_or(&plain, |index| &scene.materials[index]);
+            // Culling halves the triangles to fill. A pose may turn a surface inside out.
+            let hides_backs = is_seen_whole
+                && solids[shape.mesh]
+                && shape.deformed_by_node.is_none()
+                && mesh.primitives.iter().all(|primitive| material_of(primitive).alpha == AlphaMode::Opaque);
             for primitive in &mesh.primitives {
-                let material = primitive.material.map_or(&plain, |index| &scene.materials[index]);
+                let material = material_of(primitive);
+                let variant = Variant::new(mesh, material, shading, is_mirrored, hides_backs);
                 let call = Call {
-                    pipeline: self.pipelines.get(&gpu.device, Variant::new(mesh, material, shading, is_mirrored)),
+                    pipeline: self.pipelines.get(&gpu.device, variant),
                     material: self.materials.get(gpu, &self.pipelines.material_layout, scene, primitive.material)?,
                     shape,
                     triangles: primitive.triangles.clone(),
@@ -158,4 +175,11 @@ impl Surfaces {
             pass.draw_indexed(call.triangles.start * 3..call.triangles.end * 3, 0, call.instances.clone());
         }
     }
+}
+
+/// Whether the near plane, where the reversed depth is 1, cuts nothing of a box open.
+fn is_past_near_plane(bounds: Bounds, view: &View) -> bool {
+    let clip_from_world = view.clip_from_view * view.view_from_world;
+    let plane = clip_from_world.row(3) - clip_from_world.row(2);
+    plane.dot(DVec3::select(plane.truncate().cmpgt(DVec3::ZERO), bounds.min, bounds.max).extend(1.0)) > 0.0
 }

@@ -22,7 +22,7 @@ pub(super) struct Variant {
 }
 
 impl Variant {
-    pub fn new(mesh: &Mesh, material: &Material, shading: Shading, is_mirrored: bool) -> Self {
+    pub fn new(mesh: &Mesh, material: &Material, shading: Shading, is_mirrored: bool, hides_backs: bool) -> Self {
         Self {
             shading: if material.unlit { Shading::Unlit } else { shading },
             has_colors: !mesh.colors.is_empty(),
@@ -30,7 +30,7 @@ impl Variant {
             has_emission_texture: material.emission_texture.is_some() && !mesh.uvs.is_empty(),
             is_cut_out: matches!(material.alpha, AlphaMode::Mask(_)),
             is_blended: material.alpha == AlphaMode::Blend,
-            is_double_sided: material.double_sided,
+            is_double_sided: material.double_sided && !hides_backs,
             is_mirrored,
         }
     }
