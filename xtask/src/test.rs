@@ -12,6 +12,9 @@ const SECOND_BACKEND: Option<&str> = if cfg!(target_os = "linux") { Some("gl") }
 
 pub fn run(sh: &Shell) -> Result<()> {
     setup::linters(sh)?;
+    // What cannot be had should be known before the long builds.
+    web::tools::node(sh)?;
+    web::tools::wasm_cargo(sh).map(drop)?;
     cmd!(sh, "cargo fmt --all --check").run()?;
     cmd!(sh, "cargo clippy --workspace --all-targets -- -D warnings").run()?;
     build(sh)?;

@@ -1,10 +1,11 @@
 //! Gets what the web tasks need: Rust's wasm target, npm packages and Chromium.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use wait_timeout::ChildExt;
 use xshell::{Cmd, Shell, cmd};
 
@@ -13,6 +14,7 @@ use crate::setup::{Packages, install, succeeds};
 use crate::target_dir;
 
 const NODE: Packages = Packages { purpose: "Node.js", names: ["nodejs npm"; 3] };
+const OLDEST_NODE: [u32; 2] = [20, 19];
 const CHROMIUM: Packages = Packages { purpose: "Chromium", names: ["chromium"; 3] };
 /// A release for which conda-forge has both the compiler and the wasm target.
 const CONDA_RUST: &str = "1.96.0";
@@ -41,8 +43,7 @@ pub fn wasm_cargo(sh: &Shell) -> Result<Cmd<'_>> {
             bail!("cannot install Rust's wasm target; try `rustup target add {TARGET}`");
         }
     }
-    let path = std::env::join_paths([bin.clone()].into_iter().chain(std::env::split_paths(&sh.var("PATH")?)))?;
-    Ok(sh.cmd(bin.join("cargo")).env("PATH", path))
+    Ok(sh.cmd(bin.join("cargo")).env("PATH", path_from(sh, bin)?))
 }
 
 /// Whether a command succeeds in time. One that does not is ended.
@@ -55,13 +56,44 @@ fn succeeds_within(command: Cmd, limit_s: u64) -> bool {
     false
 }
 
+/// Makes sure of a Node.js that Vite and Playwright run on. Some current distributions have an older one.
+pub fn node(sh: &Shell) -> Result<()> {
+    let is_new = || {
+        let version = cmd!(sh, "node --version").read().unwrap_or_default();
+        let numbers: Vec<u32> = version.split(['v', '.']).filter_map(|number| number.parse().ok()).collect();
+        numbers[..] >= OLDEST_NODE[..] && succeeds(cmd!(sh, "npm --version"))
+    };
+    if is_new() {
+        return Ok(());
+    }
+    if succeeds(cmd!(sh, "micromamba --version")) {
+        let home = target_dir().join("node");
+        if !home.join("bin/node").exists() {
+            eprintln!("Installing Node.js, into {home:?}.");
+            cmd!(sh, "micromamba create -qy -p {home} -c conda-forge nodejs=22").run()?;
+        }
+        sh.set_var("PATH", path_from(sh, home.join("bin"))?);
+    } else if !succeeds(cmd!(sh, "npm --version")) {
+        install(sh, &NODE)?;
+    }
+    let [major, minor] = OLDEST_NODE;
+    ensure!(
+        is_new(),
+        "this needs Node.js {major}.{minor} or later, and this system's is older; see https://nodejs.org"
+    );
+    Ok(())
+}
+
+/// `PATH`, with `first` before all else.
+fn path_from(sh: &Shell, first: PathBuf) -> Result<OsString> {
+    Ok(std::env::join_paths([first].into_iter().chain(std::env::split_paths(&sh.var("PATH")?)))?)
+}
+
 /// Brings node_modules, in the current folder, in line with package-lock.json.
 pub fn npm_packages(sh: &Shell) -> Result<()> {
+    node(sh)?;
     let (lock, installed) = (sh.read_file("package-lock.json")?, "node_modules/.installed-lock");
     if sh.read_file(installed).ok().as_ref() != Some(&lock) {
-        if !succeeds(cmd!(sh, "npm --version")) {
-            install(sh, &NODE)?;
-        }
         cmd!(sh, "npm ci --ignore-scripts --no-audit --no-fund").run()?;
         sh.write_file(installed, lock)?;
     }
