@@ -15,6 +15,15 @@ const BLENDED_HOLE_ALPHA: f32 = 0.1;
 const MIN_SHARE_OF_HOLES: f32 = 0.01;
 
 impl Material {
+    /// Whether its own alpha leaves nothing of a surface, as on a shape that is only there to be collided with.
+    pub fn is_invisible(&self) -> bool {
+        match self.alpha {
+            AlphaMode::Mask(cutoff) => self.base_color.w < cutoff,
+            AlphaMode::Blend => self.base_color.w <= 0.0,
+            AlphaMode::Opaque => false,
+        }
+    }
+
     /// The texture whose alpha may cut the surface, and the alpha from which the surface is there.
     pub fn cut_out(&self) -> Option<(Texture, f32)> {
         match self.alpha {
@@ -44,7 +53,10 @@ impl Scene {
     /// Whether nothing shows at the point of a primitive's triangle that has these weights of its corners.
     pub fn is_hole(&self, mesh: &Mesh, primitive: &Primitive, triangle: [u32; 3], weights: Vec3) -> bool {
         let Some(material) = primitive.material.map(|index| &self.materials[index]) else { return false };
-        let Some((texture, cutoff)) = material.cut_out().filter(|_| !mesh.uvs.is_empty()) else { return false };
+        let Some((texture, cutoff)) = material.cut_out().filter(|_| !mesh.uvs.is_empty() && !material.is_invisible())
+        else {
+            return material.is_invisible();
+        };
         let [a, b, c] = triangle.map(|vertex| mesh.uvs[vertex as usize]);
         let at = texture.image_from_uv.transform_point2(a * weights.x + b * weights.y + c * weights.z);
         let image = &self.images[texture.image];

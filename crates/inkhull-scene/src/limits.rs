@@ -56,7 +56,11 @@ impl Budget {
     pub(crate) fn spend(&self, count: u64, bytes_each: usize) -> Result<()> {
         let bytes = count.saturating_mul(bytes_each as u64).min(MAX_BYTES);
         let spent = self.spent_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes;
-        // Strictly less, because one allocation of 2 GiB overflows on 32-bit targets.
-        check(spent < MAX_BYTES, || "it unpacks to more than the limit of 2 GiB".to_owned(), SHRINK)
+        check_unpacked_size(spent)
     }
+}
+
+pub(crate) fn check_unpacked_size(bytes: u64) -> Result<()> {
+    // Strictly less, because one allocation of 2 GiB overflows on 32-bit targets.
+    check(bytes < MAX_BYTES, || "it unpacks to more than the limit of 2 GiB".to_owned(), SHRINK)
 }

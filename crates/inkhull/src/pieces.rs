@@ -30,6 +30,9 @@ pub(crate) fn split(scene: &Scene, mesh: &Mesh, styled: &[usize]) -> Vec<Piece> 
     }
     let mut pieces: Vec<Piece> = Vec::new();
     for primitive in &mesh.primitives {
+        if primitive.material.is_some_and(|material| scene.materials[material].is_invisible()) {
+            continue;
+        }
         let cut_by = primitive.material.filter(|_| scene.is_cut_out(mesh, primitive));
         let is_one_sided = primitive.material.is_some_and(|material| !scene.materials[material].double_sided);
         let (mut start, end) = (primitive.triangles.start as usize, primitive.triangles.end as usize);

@@ -3,7 +3,7 @@
 import type { Locator } from '@playwright/test';
 import type { InkhullViewer, PickedPart } from '../../src/viewer/index.js';
 import { expect, Picture, test } from '../harness/index.js';
-import { type Attributes, BACKENDS, frames, openViewer, STILL_LIFE, serve, set } from './support.js';
+import { type Attributes, BACKENDS, frames, gltfFiles, openViewer, STILL_LIFE, serve, set } from './support.js';
 
 const square = (name: string, x: number, z: number): string =>
   `o ${name}\nv ${x} -1 ${z}\nv ${x + 2} -1 ${z}\nv ${x + 2} 1 ${z}\nv ${x} 1 ${z}\nf -4 -3 -2 -1\n`;
@@ -86,6 +86,15 @@ test('the pointer outlines a part, a click selects it, and a drag does not', asy
   await page.mouse.click(200, 20);
   await expect.poll(() => colorsAt(viewer, 98, 172)).toEqual([BLACK, BLACK]);
   expect((await events()).filter(([type]) => type === 'part-select')).toEqual([['part-select', null]]);
+});
+
+test('an invisible surface gets no line, and is not picked', async ({ page }) => {
+  const materials = [{ alphaMode: 'BLEND', pbrMetallicRoughness: { baseColorFactor: [1, 1, 1, 0] } }];
+  await serve(page, gltfFiles({ materials }));
+  const viewer = await openViewer(page, { src: '/models/card.gltf', view: 'front', pickable: '' });
+  await page.mouse.click(120, 90);
+  expect(await viewer.evaluate((it: InkhullViewer) => it.selectedPart)).toBeUndefined();
+  expect((await Picture.screenshot(viewer)).sum(([red]) => red < 255)).toBe(0);
 });
 
 test('keys and scripts select parts, which keep their lines as they move', async ({ page }) => {

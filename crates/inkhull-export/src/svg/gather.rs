@@ -223,7 +223,9 @@ impl Gathered {
 impl<'a> Shape<'a> {
     fn new(scene: &Scene, mesh: &'a Mesh, positions: &'a [Vec3], group: &Group) -> Result<Self, DrawError> {
         let (mut triangles, mut runs, mut cut_outs) = (Vec::new(), Vec::new(), Vec::new());
-        for primitive in &mesh.primitives {
+        for primitive in
+            mesh.primitives.iter().filter(|it| !it.material.is_some_and(|at| scene.materials[at].is_invisible()))
+        {
             if group.style.method != Method::Contour && scene.is_cut_out(mesh, primitive) {
                 cut_outs.extend(primitive.material.map(|material| (primitive, material)));
                 continue;

@@ -199,6 +199,18 @@ fn counts_and_indices_are_checked() {
 }
 
 #[test]
+fn one_morph_target_named_many_times_is_refused_before_it_is_read() {
+    let mut document = Document::triangle();
+    let positions = document.floats(&vec![[1.0; 3]; 90_000]);
+    document.primitive()["attributes"]["POSITION"] = positions.into();
+    // Reading the first would give another error.
+    let mut targets = vec![json!({ "POSITION": positions }); 5000];
+    targets[0]["POSITION"] = 99.into();
+    document.primitive()["targets"] = targets.into();
+    document.assert_fails(OverLimit, "2 GiB");
+}
+
+#[test]
 fn a_texture_that_is_too_large_is_refused() {
     let mut document = Document::triangle();
     let view = document.view(&png(&vec![RED; 16_385]));

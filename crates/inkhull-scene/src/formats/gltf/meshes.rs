@@ -180,6 +180,8 @@ impl Block<'_> {
         append_at(data, &mut mesh.joint_weights, start, weights, [0.0; 4])?;
 
         let targets = &self.primitive.targets;
+        // Each is booked as it is read, but that would refuse thousands of them only after filling the memory.
+        limits::check_unpacked_size(targets.len() as u64 * self.used.len() as u64 * size_of::<Vec3>() as u64)?;
         mesh.morph_targets.resize(mesh.morph_targets.len().max(targets.len()), MorphTarget::default());
         for (target, accessors) in mesh.morph_targets.iter_mut().zip(targets) {
             for (name, deltas) in [("POSITION", &mut target.position_deltas), ("NORMAL", &mut target.normal_deltas)] {
