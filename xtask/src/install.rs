@@ -1,6 +1,7 @@
 //! `cargo xtask check-install`: installs each part as a new user would, outside the checkout, and draws with it.
 
 use std::path::Path;
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
@@ -52,9 +53,9 @@ fn from_git(sh: &Shell, scratch: &Path) -> Result<()> {
 fn from_crates(sh: &Shell) -> Result<()> {
     let _quick =
         [("OPT_LEVEL", "0"), ("DEBUG", "false")].map(|(key, it)| sh.push_env(format!("CARGO_PROFILE_DEV_{key}"), it));
-    let _target = sh.push_env("CARGO_TARGET_DIR", target_dir().join("install"));
-    let archives = target_dir().join("install/package");
-    sh.remove_path(&archives)?;
+    // Cargo unpacks an archive once for each build folder, and would check those of an earlier run.
+    let target = sh.current_dir().join(format!("target-{}", UNIX_EPOCH.elapsed()?.as_secs()));
+    let (_target, archives) = (sh.push_env("CARGO_TARGET_DIR", &target), target.join("package"));
     in_checkout(sh, || Ok(cmd!(sh, "cargo package --workspace --locked --allow-dirty").run()?))?;
 
     // The archives stand in for the registry.
@@ -64,15 +65,14 @@ fn from_crates(sh: &Shell) -> Result<()> {
             |path: &_| Path::to_string_lossy(path).rsplit_once('-').is_some_and(|(stem, _)| stem.ends_with(name));
         let archive = sh.read_dir(&archives)?.into_iter().find(|path| path.is_file() && is_own(path));
         let (archive, folder) = (archive.with_context(|| format!("{name} was not packaged"))?, sh.create_dir(name)?);
-        // Files with today's date are not taken for those of an earlier run.
-        cmd!(sh, "tar -xmf {archive} -C {folder} --strip-components 1").run()?;
+        cmd!(sh, "tar -xf {archive} -C {folder} --strip-components 1").run()?;
         has_papers(&folder, &folder)?;
         manifest += &format!("{name} = {{ path = {name:?} }}\n");
     }
     sh.write_file("Cargo.toml", manifest)?;
     sh.copy_file(root().join("Cargo.lock"), "Cargo.lock")?;
     cmd!(sh, "cargo build --bin inkhull --example picture --example torus").run()?;
-    let built = target_dir().join("install/debug");
+    let built = target.join("debug");
     use_command(sh, &built.join("inkhull"))?;
     sh.cmd(built.join("examples/picture")).args(["tugboat.glb", "example.png"]).run()?;
     is_outlined(sh, "example.png", BLACK)?;
