@@ -26,8 +26,6 @@ pub enum Way {
 }
 
 pub fn run(sh: &Shell, ways: &[Way]) -> Result<()> {
-    // Only what has been compiled is shared, which saves minutes.
-    let _target = sh.push_env("CARGO_TARGET_DIR", target_dir());
     for way in ways {
         let scratch = sh.create_temp_dir()?;
         let _in_scratch = sh.push_dir(scratch.path());
@@ -46,7 +44,14 @@ fn from_git(sh: &Shell, scratch: &Path) -> Result<()> {
     let (root, commit) = (root(), in_checkout(sh, || Ok(cmd!(sh, "git rev-parse HEAD").read()?))?);
     cmd!(sh, "git clone --quiet --bare {root} inkhull.git").run()?;
     let url = format!("file://{}", scratch.join("inkhull.git").display());
-    cmd!(sh, "cargo install --locked --git {url} --rev {commit} --root {scratch} inkhull-cli").run()?;
+    // Sharing the dependencies saves minutes, but cargo would take the checkout's own crates for the clone's too.
+    let _target = sh.push_env("CARGO_TARGET_DIR", target_dir());
+    let own = CRATES.map(|name| format!("--package={name}"));
+    let forget_own = || in_checkout(sh, || Ok(cmd!(sh, "cargo clean --release").args(&own).run()?));
+    forget_own()?;
+    let installed = cmd!(sh, "cargo install --locked --git {url} --rev {commit} --root {scratch} inkhull-cli").run();
+    forget_own()?;
+    installed?;
     use_command(sh, &scratch.join("bin/inkhull"))
 }
 
