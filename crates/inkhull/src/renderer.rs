@@ -104,25 +104,29 @@ impl Renderer {
         let [color, depth] = self.attachments(view.size_px);
         let [r, g, b, a] = frame.look.background.0.map(|byte| f64::from(byte) / 255.0);
         let background = wgpu::Color { r: r * a, g: g * a, b: b * a, a };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("inkhull frame"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &color,
-                depth_slice: None,
-                resolve_target: Some(target),
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(background), store: wgpu::StoreOp::Discard },
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
-        self.surfaces.render_opaque(&mut pass);
-        self.outlines.pass.render(&mut pass);
-        self.surfaces.render_translucent(&mut pass);
-        drop(pass);
+        for number in 0..self.surfaces.pass_count() {
+            let (is_first, is_last) = (number == 0, number + 1 == self.surfaces.pass_count());
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                label: Some("inkhull frame"),
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: &color,
+                    depth_slice: None,
+                    resolve_target: is_last.then_some(target),
+                    ops: operations(is_first.then_some(background), is_last),
+                })],
+                depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                    view: &depth,
+                    depth_ops: Some(operations(is_first.then_some(0.0), is_last)),
+                    stencil_ops: None,
+                }),
+                ..Default::default()
+            });
+            self.surfaces.render_opaque(&mut pass, number);
+            if is_last {
+                self.outlines.pass.render(&mut pass);
+                self.surfaces.render_translucent(&mut pass);
+            }
+        }
         self.gpu.queue.submit([encoder.finish()]);
         self.gpu.check()
     }
@@ -152,6 +156,11 @@ impl Renderer {
         };
         self.attachments.get_or_insert_with(|| [self.format, DEPTH_FORMAT].map(make)).clone()
     }
+}
+
+fn operations<T>(clear: Option<T>, is_last: bool) -> wgpu::Operations<T> {
+    let store = if is_last { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
+    wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear), store }
 }
 
 fn size_px(view: &wgpu::TextureView) -> UVec2 {

@@ -18,6 +18,9 @@ use materials::Materials;
 use meshes::MeshBuffers;
 use pipelines::{Pipelines, Variant};
 
+/// Mesa's software driver keeps about 100 bytes for each triangle until its pass ends.
+const SOFTWARE_TRIANGLES_PER_PASS: u32 = 1 << 20;
+
 /// The first three rows of a view-from-mesh matrix.
 type Instance = [[f32; 4]; 3];
 
@@ -29,7 +32,9 @@ pub(crate) struct Surfaces {
     projection: wgpu::Buffer,
     view_group: wgpu::BindGroup,
     instances: Option<wgpu::Buffer>,
-    opaque: Vec<Call>,
+    triangles_per_pass: u32,
+    /// For each pass, its triangles and its calls.
+    opaque: Vec<(u32, Vec<Call>)>,
     translucent: Vec<Call>,
 }
 
@@ -57,6 +62,7 @@ impl Surfaces {
             layout: &pipelines.view_layout,
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: projection.as_entire_binding() }],
         });
+        let is_software = cfg!(feature = "native") && gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         let (materials, meshes) = (Materials::default(), HashMap::new());
         Self {
             pipelines,
@@ -65,6 +71,7 @@ impl Surfaces {
             projection,
             view_group,
             instances: None,
+            triangles_per_pass: if is_software { SOFTWARE_TRIANGLES_PER_PASS } else { u32::MAX },
             opaque: Vec::new(),
             translucent: Vec::new(),
         }
@@ -110,7 +117,7 @@ impl Surfaces {
         }
         gpu.queue.write_buffer(&self.projection, 0, bytemuck::bytes_of(&view.clip_from_view.as_mat4()));
 
-        self.opaque.clear();
+        self.opaque = vec![(0, Vec::new())];
         self.translucent.clear();
         let (plain, mut start) = (Material::default(), 0);
         let is_seen_whole = model.bounds().is_some_and(|bounds| is_past_near_plane(bounds, view));
@@ -142,7 +149,7 @@ impl Surfaces {
                         ..call.clone()
                     }));
                 } else {
-                    self.opaque.push(call);
+                    self.push_opaque(&call);
                 }
             }
             start += run.len() as u32;
@@ -151,13 +158,34 @@ impl Surfaces {
         Ok(())
     }
 
+    fn push_opaque(&mut self, call: &Call) {
+        let (copies, end) = (call.instances.len() as u32, call.triangles.end);
+        let step = (self.triangles_per_pass / copies).max(1);
+        for start in call.triangles.clone().step_by(step as usize) {
+            let count = step.min(end - start);
+            let call = Call { triangles: start..start + count, ..call.clone() };
+            match self.opaque.last_mut().filter(|(sum, _)| *sum < self.triangles_per_pass) {
+                Some((sum, calls)) => {
+                    *sum = sum.saturating_add(count * copies);
+                    calls.push(call);
+                }
+                None => self.opaque.push((count * copies, vec![call])),
+            }
+        }
+    }
+
+    /// How many passes the opaque surfaces take: at least 1.
+    pub fn pass_count(&self) -> usize {
+        self.opaque.len()
+    }
+
     /// A texture as surfaces sample it.
     pub fn texture(&mut self, gpu: &Gpu, scene: &Scene, texture: Texture) -> (wgpu::TextureView, wgpu::Sampler) {
         self.materials.texture(gpu, scene, Some(texture))
     }
 
-    pub fn render_opaque(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.render(pass, &self.opaque);
+    pub fn render_opaque(&self, pass: &mut wgpu::RenderPass<'_>, number: usize) {
+        self.render(pass, &self.opaque[number].1);
     }
 
     pub fn render_translucent(&self, pass: &mut wgpu::RenderPass<'_>) {
