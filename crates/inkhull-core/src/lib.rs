@@ -6,6 +6,7 @@
 mod angle;
 mod bounds;
 mod contour;
+mod float;
 mod mesh;
 mod mesh_data;
 mod normals;

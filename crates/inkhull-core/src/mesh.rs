@@ -38,6 +38,7 @@ pub struct OutlineMesh {
 /// The host's own faces and attributes, which keep the seams that welding loses. Any of them may be empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Unwelded {
+    pub vertex_count: usize,
     pub triangles: Vec<[u32; 3]>,
     pub normals: Vec<Vec3>,
     pub uvs: Vec<Vec3>,
@@ -86,6 +87,7 @@ impl OutlineMesh {
             pose: Vec::new(),
         });
         let unwelded = Unwelded {
+            vertex_count: mesh.positions.len(),
             triangles: if mesh.normals.is_some() || mesh.uvs.is_some() { mesh.triangles.to_vec() } else { Vec::new() },
             normals: mesh.normals.unwrap_or_default().to_vec(),
             uvs: mesh.uvs.unwrap_or_default().iter().map(|uv| uv.extend(0.0)).collect(),
@@ -111,7 +113,7 @@ impl OutlineMesh {
 
     /// The number of vertices that it was made from.
     pub fn unwelded_vertex_count(&self) -> usize {
-        self.topology.weld.ids.len()
+        self.unwelded.vertex_count
     }
 
     /// Whether it was given texture coordinates.

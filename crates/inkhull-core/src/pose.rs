@@ -82,7 +82,8 @@ impl Skinning<'_> {
         let pull = |slot: usize| {
             *self.posed_from_rest.get(usize::from(joints[slot])).unwrap_or(&Mat4::IDENTITY) * weights[slot]
         };
-        (pull(0) + pull(1)) + (pull(2) + pull(3))
+        let first_two = pull(0) + pull(1);
+        if weights[2] == 0.0 && weights[3] == 0.0 { first_two } else { first_two + (pull(2) + pull(3)) }
     }
 }
 

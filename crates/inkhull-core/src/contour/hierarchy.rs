@@ -6,7 +6,7 @@
 //! one 128-bit register; whatever rounding leaves in doubt goes to the caller's exact test.
 //! A search is bound by cache misses, so it goes in short loops whose loads do not wait for each other.
 
-use glam::{Vec3A, Vec4};
+use glam::{I16Vec4, Vec3A, Vec4};
 use wide::i16x8;
 
 use super::{ContourEdge, EdgeKind};
@@ -39,21 +39,13 @@ impl Planes {
 #[repr(align(64))]
 struct Block([Planes; 2]);
 
-/// An edge's ends, as its first face runs, and its kind: all that most edges need, for one cache miss.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, packed)]
-struct Link {
-    ends: [u32; 2],
-    kind: EdgeKind,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Hierarchy {
     centre: Vec3A,
     radius: f32,
     /// In the order of the topology's pairs.
     edges: Vec<Block>,
-    links: Vec<Link>,
+    kinds: Vec<EdgeKind>,
     /// The root first. Box `i` of one level bounds block `i` of the next.
     levels: Vec<Vec<Block>>,
 }
@@ -62,27 +54,29 @@ impl Hierarchy {
     /// Reorders the topology's pairs, so that edges with like planes sit together.
     pub fn new(topology: &mut Topology, bounds: Bounds) -> Self {
         let (centre, radius) = (bounds.centre(), bounds.half_size().length());
-        let normals = topology.unit_normals();
-        let plane_of =
-            |(normal, face): (&Vec3A, &[u32; 3])| normal.extend(normal.dot(centre - topology.local(face[0])) / radius);
-        let planes_and_places =
-            normals.iter().zip(&topology.faces).map(plane_of).map(|plane| (round(plane), place_on_curve(plane)));
-        let (planes, places): (Vec<Plane>, Vec<u32>) = planes_and_places.unzip();
+        let plane_of = |face| {
+            let (point, normal) = topology.plane(face);
+            let normal = normal.normalize_or_zero();
+            round(normal.extend(normal.dot(centre - point) / radius))
+        };
+        let planes: Vec<Plane> = (0..topology.faces.len()).map(plane_of).collect();
+        let unit = |corner: Corner| I16Vec4::from_array(planes[corner.face()]).as_vec4() / f32::from(i16::MAX);
 
-        // Sharp edges go apart from gentle ones, whose boxes they would swell.
-        let (mut links, mut order) =
+        // Rounded normals can mistake the kind only of an edge so flat that it is never surely on the contour.
+        let (mut kinds, mut order) =
             (Vec::with_capacity(topology.pairs.len()), Vec::with_capacity(topology.pairs.len()));
         for (&[a, b], index) in topology.pairs.iter().zip(0u64..) {
-            let (first, second) = (normals[a.face()], normals[b.face()]);
+            let (first, second) = (Vec3A::from_vec4(unit(a)), Vec3A::from_vec4(unit(b)));
+            // Sharp edges go apart from gentle ones, whose boxes they would swell.
             let bend = (first - second).abs().max_element();
             let class = u32::from(bend > 0.04) + u32::from(bend > 0.15) + u32::from(bend > 0.5);
-            let [from, to, _] = a.vertices(&topology.faces);
-            links.push(Link { ends: [from, to], kind: EdgeKind::between(topology, first, second, b) });
-            order.push(u64::from(class << 30 | places[a.face()]) << 32 | index);
+            kinds.push(EdgeKind::between(topology, first, second, b));
+            order.push(u64::from(class << 30 | place_on_curve(unit(a))) << 32 | index);
         }
         crate::sort::sort_words(&mut order);
         topology.pairs = order.iter().map(|&keyed| topology.pairs[keyed as u32 as usize]).collect();
-        let links = order.iter().map(|&keyed| links[keyed as u32 as usize]).collect();
+        kinds = order.iter().map(|&keyed| kinds[keyed as u32 as usize]).collect();
+        drop(order);
 
         let planes_of = |[a, b]: &[Corner; 2]| [planes[a.face()], planes[b.face()]];
         let edges: Vec<Block> = topology.pairs.chunks(LANES).map(|pairs| block_of(pairs, planes_of)).collect();
@@ -92,7 +86,7 @@ impl Hierarchy {
             levels.insert(0, boxes.chunks(LANES).map(|boxes| block_of(boxes, centre_and_half)).collect());
             boxes = boxes.chunks(LANES).map(|boxes| bounds_of(&block_of(boxes, |&corners| corners))).collect();
         }
-        Self { centre, radius, edges, links, levels }
+        Self { centre, radius, edges, kinds, levels }
     }
 
     /// Appends the pairs that are surely on the contour to `edges`, and returns those in doubt.
@@ -125,12 +119,15 @@ impl Hierarchy {
             doubtful.extend(lanes(in_doubt).map(|lane| first + lane));
         }
 
-        let links: Vec<Link> = sure.iter().map(|&(index, _)| self.links[index as usize]).collect();
-        edges.extend(sure.into_iter().zip(links).map(|((index, front), Link { ends, kind })| {
-            let is_hard = !matches!(kind, EdgeKind::Smooth | EdgeKind::Concave);
-            let wings = if is_hard { topology.pairs[index as usize] } else { Default::default() };
-            ContourEdge { ends: [ends[front as usize & 1], ends[!front as usize & 1]], wings, kind }
+        let first = edges.len();
+        edges.extend(sure.into_iter().map(|(index, front)| {
+            let (pair, front) = (topology.pairs[index as usize], front as usize & 1);
+            ContourEdge { ends: [0; 2], wings: [pair[front], pair[1 - front]], kind: self.kinds[index as usize] }
         }));
+        for edge in &mut edges[first..] {
+            let [from, to, _] = edge.wings[0].vertices(&topology.faces);
+            edge.ends = [from, to];
+        }
         let doubtful: Vec<[Corner; 2]> = doubtful.into_iter().map(|index| topology.pairs[index as usize]).collect();
         // Fetches what the exact test will read.
         let faces: Vec<[u32; 3]> = doubtful.as_flattened().iter().map(|corner| topology.faces[corner.face()]).collect();

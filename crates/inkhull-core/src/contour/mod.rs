@@ -25,7 +25,7 @@ const EDGE_ON_SINE: f32 = 1e-5;
 pub struct ContourEdge {
     /// The start and the end. The mesh lies on the left, as the eye sees it.
     pub ends: [u32; 2],
-    /// Two of the faces on the edge; a border has the same one twice. Smooth and concave edges may lack them.
+    /// Two of the faces on the edge; a border has the same one twice.
     pub(crate) wings: [Corner; 2],
     /// The shape of the surface there.
     pub kind: EdgeKind,
@@ -117,7 +117,13 @@ impl<'a> Search<'a> {
 
     fn scan(&self) -> Vec<[Corner; 2]> {
         let is_front: Vec<bool> = (0..self.topology.faces.len()).map(|face| self.facing(face).2).collect();
-        self.topology.pairs.iter().filter(|[a, b]| is_front[a.face()] != is_front[b.face()]).copied().collect()
+        let mut suspects = Vec::new();
+        for &[a, b] in &self.topology.pairs {
+            if is_front[a.face()] != is_front[b.face()] {
+                suspects.push([a, b]);
+            }
+        }
+        suspects
     }
 
     fn ordinary_edge(&self, [a, b]: [Corner; 2]) -> Option<ContourEdge> {

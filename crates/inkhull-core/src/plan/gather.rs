@@ -233,7 +233,7 @@ impl<'a> Gatherer<'a> {
         let mut posed_by = None;
         if kept.mesh.is_posed_on_gpu {
             batch.variant |= IS_POSED;
-            posed_by = Some((Source::HostVertices(item.mesh), kept.mesh.topology.weld.ids.len()));
+            posed_by = Some((Source::HostVertices(item.mesh), kept.mesh.unwelded_vertex_count()));
         } else {
             if kept.mesh.has_skin() {
                 batch.variant |= IS_SKINNED;

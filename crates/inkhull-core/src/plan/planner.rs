@@ -67,8 +67,11 @@ impl fmt::Debug for Planner {
 }
 
 impl Planner {
-    /// Keeps a mesh, for any number of items and frames.
-    pub fn add_mesh(&mut self, mesh: OutlineMesh) -> MeshId {
+    /// Keeps a mesh, for any number of items and frames. It frees the weld's ids, unless normals or a texture need them.
+    pub fn add_mesh(&mut self, mut mesh: OutlineMesh) -> MeshId {
+        if mesh.unwelded.triangles.is_empty() {
+            mesh.topology.weld.ids = Vec::new();
+        }
         self.meshes.insert(Kept { mesh, shelved: Vec::new() })
     }
 

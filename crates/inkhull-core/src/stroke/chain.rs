@@ -5,22 +5,16 @@
 
 use crate::contour::{ContourEdge, EdgeKind};
 
-const NONE: u32 = u32::MAX;
+const NONE: u32 = u32::MAX >> 1;
+const IS_REACHED: u32 = !NONE;
 /// Bounds the choice at a vertex where very many edges meet.
 const MAX_CHOICES: usize = 4;
 
-#[derive(Clone, Copy, Debug)]
-struct Vertex {
-    first_out: u32,
-    is_reached: bool,
-}
-
-const UNUSED: Vertex = Vertex { first_out: NONE, is_reached: false };
-
 #[derive(Debug, Default)]
 pub(super) struct Chainer {
-    /// All [`UNUSED`] between calls, so that a call costs nothing for vertices off the contour.
-    vertices: Vec<Vertex>,
+    /// For each vertex, the first edge that leaves it, and whether any reaches it. All [`NONE`] between calls, so that
+    /// a call costs nothing for vertices off the contour.
+    vertices: Vec<u32>,
     /// For each edge, the next one that leaves the same vertex.
     next_out: Vec<u32>,
     chain: Vec<ContourEdge>,
@@ -34,17 +28,19 @@ impl Chainer {
         mut visit: impl FnMut(&[ContourEdge]),
     ) {
         if self.vertices.len() < vertex_count {
-            self.vertices.resize(vertex_count, UNUSED);
+            self.vertices.resize(vertex_count, NONE);
         }
         self.next_out.clear();
         for (edge, index) in edges.iter().zip(0..) {
-            self.next_out.push(std::mem::replace(&mut self.vertices[edge.ends[0] as usize].first_out, index));
-            self.vertices[edge.ends[1] as usize].is_reached = true;
+            let start = &mut self.vertices[edge.ends[0] as usize];
+            self.next_out.push(*start & NONE);
+            *start = *start & IS_REACHED | index;
+            self.vertices[edge.ends[1] as usize] |= IS_REACHED;
         }
         // Open chains first, from their starts; the rest are loops.
-        for in_loops in [false, true] {
+        for reached in [0, IS_REACHED] {
             for start in edges.iter().map(|edge| edge.ends[0] as usize) {
-                while self.vertices[start].first_out != NONE && self.vertices[start].is_reached == in_loops {
+                while self.vertices[start] ^ reached < NONE {
                     self.chain.clear();
                     let (mut vertex, mut is_concave) = (start, false);
                     while let Some(edge) = self.take_edge(vertex, is_concave, edges) {
@@ -56,13 +52,13 @@ impl Chainer {
             }
         }
         for edge in edges {
-            self.vertices[edge.ends[1] as usize] = UNUSED;
+            self.vertices[edge.ends[1] as usize] = NONE;
         }
     }
 
     /// Unlinks an edge that leaves `vertex`: a concave one if `is_concave`, or another, where there is a choice.
     fn take_edge(&mut self, vertex: usize, is_concave: bool, edges: &[ContourEdge]) -> Option<ContourEdge> {
-        let first = self.vertices[vertex].first_out as usize;
+        let first = (self.vertices[vertex] & NONE) as usize;
         let suits = |edge: &ContourEdge| (edge.kind == EdgeKind::Concave) == is_concave;
         if !suits(edges.get(first)?) {
             let mut before = first;
@@ -76,7 +72,7 @@ impl Chainer {
                 before = index;
             }
         }
-        self.vertices[vertex].first_out = self.next_out[first];
+        self.vertices[vertex] = self.vertices[vertex] & IS_REACHED | self.next_out[first];
         Some(edges[first])
     }
 }

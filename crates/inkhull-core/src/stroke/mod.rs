@@ -14,6 +14,7 @@ mod spurs;
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec4, Mat4, Vec2, Vec3A, Vec4};
 
+use crate::float::Bounded;
 use crate::OutlineMesh;
 use crate::contour::ContourEdge;
 use crate::view::{Screen, Size};
@@ -79,7 +80,7 @@ impl Pen {
     }
 
     fn width_px(&self, screen: &Screen, nearness: f32) -> f32 {
-        self.width.in_px(screen, nearness).min(MAX_WIDTH_PX)
+        self.width.in_px(screen, nearness).at_most(MAX_WIDTH_PX)
     }
 }
 
@@ -114,6 +115,7 @@ struct Projection<'a> {
 }
 
 impl Projection<'_> {
+    #[inline]
     fn homogeneous(&self, vertex: u32) -> Vec4 {
         self.screen_from_local * self.section.position(&self.mesh.topology, vertex).extend(1.0)
     }
@@ -126,7 +128,7 @@ pub(crate) struct Stroker {
     section: Section,
     chainer: chain::Chainer,
     points: Vec<Point>,
-    segments: Vec<Segment>,
+    segments: [Vec<Segment>; 2],
 }
 
 impl Stroker {
@@ -161,7 +163,7 @@ impl Stroker {
                     return;
                 }
                 clip::for_each_piece(chain, &projection, &planes, points, |piece| {
-                    simplify::into_segments(piece, &projection, segments);
+                    simplify::into_segments(piece, &projection, &mut segments[0]);
                     let is_closed = piece[0].at == piece[piece.len() - 1].at;
                     ribbon::lay(segments, is_closed, &projection, strokes);
                 });

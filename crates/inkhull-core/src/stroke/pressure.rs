@@ -8,6 +8,7 @@
 //! Lengths are in line widths.
 
 use super::Segment;
+use crate::float::Bounded;
 use crate::contour::EdgeKind;
 
 const FULL_REACH: f32 = 8.0;
@@ -61,11 +62,11 @@ impl Segment {
     /// The share of the full width at `along` a segment that is `length` long.
     pub(super) fn pressure(&self, along: f32, length: f32) -> f32 {
         let Reach { before, after } = self.reach;
-        let to_end = (before + along).min(after + length - along);
+        let to_end = (before + along).at_most(after + length - along);
         // A long hard edge is drawn with a ruler, right up to its corner.
         let is_hard = matches!(self.edge.kind, EdgeKind::Sharp | EdgeKind::Border);
-        let ruled = if is_hard { (length - 1.0).max(0.0) * 2.0 } else { 0.0 };
-        let taper = 1.0 - (1.0 - TIP_PRESSURE) * (1.0 - ((to_end + ruled) / TAPER).min(1.0)).powi(2);
+        let ruled = if is_hard { (length - 1.0).at_least(0.0) * 2.0 } else { 0.0 };
+        let taper = 1.0 - (1.0 - TIP_PRESSURE) * (1.0 - ((to_end + ruled) / TAPER).at_most(1.0)).powi(2);
         let strength = (before + length + after + ruled - UNSEEN_LENGTH) / (FULL_LENGTH - UNSEEN_LENGTH);
         taper * strength.clamp(0.0, 1.0) * (1.0 - self.spur)
     }
@@ -75,6 +76,6 @@ impl Reach {
     /// Where along a segment that is `length` long the body of the stroke starts and ends.
     pub fn body(self, length: f32) -> [f32; 2] {
         let [start, end] = [TAPER - self.before, length - (TAPER - self.after)];
-        if start <= end { [start, end] } else { [start.midpoint(end); 2] }.map(|along| along.max(0.0).min(length))
+        if start <= end { [start, end] } else { [start.midpoint(end); 2] }.map(|along| along.at_least(0.0).at_most(length))
     }
 }

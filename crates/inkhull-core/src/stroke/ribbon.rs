@@ -12,6 +12,7 @@
 use glam::{Vec3A, Vec3Swizzles};
 
 use super::{Pen, PenKind, Projection, Segment, Stroke, pressure, spurs};
+use crate::float::Bounded;
 use crate::contour::EdgeKind;
 
 /// The tilt on a curved surface, in depth for each pixel outward.
@@ -55,13 +56,13 @@ impl Ribbon {
 }
 
 /// Appends the strokes of one chain.
-pub(super) fn lay(segments: &mut Vec<Segment>, is_closed: bool, projection: &Projection, strokes: &mut Vec<Stroke>) {
+pub(super) fn lay([segments, spare]: &mut [Vec<Segment>; 2], is_closed: bool, projection: &Projection, strokes: &mut Vec<Stroke>) {
     let Projection { mesh, screen, pen, .. } = projection;
     let Some(first) = segments.first() else { return };
-    let width_px = pen.width_px(screen, first.ends[0].z).max(1.0);
+    let width_px = pen.width_px(screen, first.ends[0].z).at_least(1.0);
     let is_freehand = pen.kind == PenKind::Contour;
     if is_freehand {
-        spurs::mark(segments, is_closed, width_px);
+        spurs::mark(segments, spare, is_closed, width_px);
         pressure::measure(segments, is_closed, width_px);
     }
 
@@ -93,7 +94,7 @@ pub(super) fn lay(segments: &mut Vec<Segment>, is_closed: bool, projection: &Pro
         let [body_start, body_end] = segment.reach.body(length);
         for span in [[0.0, body_start], [body_start, body_end], [body_end, length]] {
             let pressures = span.map(pressure_at);
-            if (span[1] - span[0]) * width_px >= super::MIN_LENGTH_PX && pressures[0].max(pressures[1]) > MIN_PRESSURE {
+            if (span[1] - span[0]) * width_px >= super::MIN_LENGTH_PX && pressures[0].at_least(pressures[1]) > MIN_PRESSURE {
                 let caps = [if span[0] == 0.0 { caps[0] } else { 0.0 }, if span[1] == length { caps[1] } else { 0.0 }];
                 push(span.map(|along| whole[0].lerp(whole[1], along / length)), pressures, caps, ribbon);
             }
@@ -109,14 +110,14 @@ fn cap_between(before: &Segment, after: &Segment, pen: &Pen) -> f32 {
     if is_odd(before) != is_odd(after) {
         1.0
     } else if before.direction.perp_dot(after.direction) >= 0.0 || cosine < 0.0 {
-        ((1.0 - cosine) / 2.0).max(0.0).sqrt()
+        ((1.0 - cosine) / 2.0).at_least(0.0).sqrt()
     } else {
         0.0
     }
 }
 
 fn is_on_screen(&Segment { ends: [start, end], .. }: &Segment, projection: &Projection) -> bool {
-    let reach_px = projection.pen.width_px(projection.screen, start.z.max(end.z)) + 1.0;
+    let reach_px = projection.pen.width_px(projection.screen, start.z.at_least(end.z)) + 1.0;
     (start.max(end).xy() + reach_px).min_element() >= 0.0
         && (start.min(end).xy() - reach_px).cmple(projection.screen.size_px).all()
 }
@@ -149,16 +150,16 @@ fn stroke(
 ) -> Stroke {
     let Projection { screen, pen, .. } = projection;
     let width_px = [pen.width_px(screen, start.z) * pressures[0], pen.width_px(screen, end.z) * pressures[1]];
-    let unit = screen.nearness_per_px(start.z.midpoint(end.z));
+    let unit = screen.nearness_per_px(0.5 * start.z + 0.5 * end.z);
     let rise = (end.z - start.z) / start.xy().distance(end.xy()) / unit;
-    let cap_tilts = [-rise, rise].map(|tilt| tilt.max(ribbon.cap_tilts[0]).min(ribbon.cap_tilts[1]));
+    let cap_tilts = [-rise, rise].map(|tilt| tilt.at_least(ribbon.cap_tilts[0]).at_most(ribbon.cap_tilts[1]));
     let reach_px = [0, 1].map(|end| caps[end] * (width_px[end] + 0.5) + Stroke::PAD_PX);
     Stroke {
         start_px: start.xy(),
         end_px: end.xy(),
         nearness: [0, 1].map(|at| [start.z, end.z][at] + (cap_tilts[at] * reach_px[at] - ribbon.push_px) * unit),
         slope: ribbon.tilt * unit,
-        seam_lift: ribbon.own_tilt.map_or(0.0, |tilt| (tilt.max(0.0) + 1.0 + ribbon.push_px) * unit),
+        seam_lift: ribbon.own_tilt.map_or(0.0, |tilt| (tilt.at_least(0.0) + 1.0 + ribbon.push_px) * unit),
         width_px,
         caps: caps.map(|cap| (cap * f32::from(u16::MAX)) as u16),
         ink: pen.ink,
@@ -168,9 +169,9 @@ fn stroke(
 /// How a hard edge tilts for the tilt of its hidden face. Beyond [`MAX_TILT`] it eases off, without a jump.
 fn followed(hidden: f32) -> f32 {
     if hidden <= MAX_TILT {
-        hidden.max(-SMOOTH_TILT)
+        hidden.at_least(-SMOOTH_TILT)
     } else {
-        (MAX_TILT * (MAX_TILT / hidden).powi(2)).max(SMOOTH_TILT)
+        (MAX_TILT * (MAX_TILT / hidden).powi(2)).at_least(SMOOTH_TILT)
     }
 }
 
@@ -186,8 +187,8 @@ fn face_tilts(segment: &Segment, projection: &Projection) -> [f32; 2] {
         let inward = segment.direction.perp_dot(leaving.xy());
         // A crease's face may lie on either side; a contour's only seems to, through rounding.
         let side = if segment.edge.kind == EdgeKind::Crease && inward < 0.0 { -1.0 } else { 1.0 };
-        let inward = side * (side * inward).max(f32::MIN_POSITIVE);
+        let inward = side * (side * inward).at_least(f32::MIN_POSITIVE);
         ((rise * segment.direction.dot(leaving.xy()) - leaving.z) / inward / unit).clamp(-1e3, 1e3)
     });
-    [a.min(b), a.max(b)]
+    [a.at_most(b), a.at_least(b)]
 }

@@ -5,6 +5,7 @@
 use glam::{Vec3A, Vec3Swizzles};
 
 use super::{MIN_LENGTH_PX, Point, Projection, Reach, Segment};
+use crate::float::Bounded;
 use crate::contour::EdgeKind;
 
 /// Long chains are taken in stretches, which bounds the time on the worst ones.
@@ -24,7 +25,7 @@ pub(super) fn into_segments(points: &[Point], projection: &Projection, segments:
         let width_px = projection.pen.width_px(projection.screen, nearness);
         let stray_px = (width_px * STRAY_SHARE).clamp(STRAY_PX[0], STRAY_PX[1]);
         let unit = projection.screen.nearness_per_px(nearness);
-        let weights = [(width_px * SMOOTH_DEPTH_SHARE).max(HARD_DEPTH_PX), HARD_DEPTH_PX]
+        let weights = [(width_px * SMOOTH_DEPTH_SHARE).at_least(HARD_DEPTH_PX), HARD_DEPTH_PX]
             .map(|depth_px| Vec3A::new(stray_px, stray_px, depth_px * unit).recip());
         split(stretch, &weights, segments);
     }
@@ -34,7 +35,7 @@ pub(super) fn into_segments(points: &[Point], projection: &Projection, segments:
 fn split(points: &[Point], weights: &[Vec3A; 2], segments: &mut Vec<Segment>) {
     let last = points.len() - 1;
     let (start, chord) = (points[0].at, points[last].at - points[0].at);
-    let along = chord.xy() / chord.xy().length_squared().max(MIN_LENGTH_PX * MIN_LENGTH_PX);
+    let along = chord.xy() / chord.xy().length_squared().at_least(MIN_LENGTH_PX * MIN_LENGTH_PX);
     let (mut worst, mut worst_error) = (0, 1.0);
     for (index, point) in points.iter().enumerate().take(last).skip(1) {
         let offset = point.at - start;

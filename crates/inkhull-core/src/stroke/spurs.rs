@@ -23,22 +23,34 @@ const TOUCH_PX: f32 = 0.05;
 /// A place on a chain: a segment, and pixels along it.
 type Place = (usize, f32);
 
-/// Splits segments at the crossings, and sets `spur` on those within a loop.
-pub(super) fn mark(segments: &mut Vec<Segment>, is_closed: bool, width_px: f32) {
+/// Splits segments at the crossings, and sets `spur` on those within a loop. `spare` is working memory.
+pub(super) fn mark(segments: &mut Vec<Segment>, spare: &mut Vec<Segment>, is_closed: bool, width_px: f32) {
     let is_valley = |segment: &Segment| segment.edge.kind == EdgeKind::Concave;
     let chain_px: f32 = segments.iter().map(|segment| segment.length_px).sum();
     let max_length_px = (LOOP_LENGTH * width_px).min(CHAIN_SHARE * chain_px);
     if max_length_px < width_px / 2.0 || !segments.iter().any(is_valley) {
         return;
     }
+    let mut start = 0;
     if is_closed {
         // Loops are not followed round the chain's end, so that goes where one is least likely.
         let longest = (0..segments.len()).max_by(|&a, &b| segments[a].length_px.total_cmp(&segments[b].length_px));
-        let start = longest.map_or(0, |index| split(segments, (index, segments[index].length_px / 2.0)));
-        segments.rotate_left(start);
+        start = longest.map_or(0, |index| split(segments, (index, segments[index].length_px / 2.0)));
     }
+    // Segments come back only as far as the search has reached, so that a split has few to move.
+    std::mem::swap(segments, spare);
+    segments.clear();
+    let mut ahead = spare[start..].iter().chain(&spare[..start]);
     let mut index = 1;
-    while index < segments.len() {
+    loop {
+        while segments.len() <= index + MAX_SEGMENTS
+            && let Some(&next) = ahead.next()
+        {
+            segments.push(next);
+        }
+        if index >= segments.len() {
+            return;
+        }
         if is_valley(&segments[index])
             && !is_valley(&segments[index - 1])
             && let Some((from, to, length_px)) = widest_loop(segments, index, max_length_px)
@@ -75,6 +87,9 @@ fn widest_loop(segments: &[Segment], valley: usize, max_length_px: f32) -> Optio
             between_px += segments[second].length_px;
         }
         behind_px += segments[first].length_px;
+        if behind_px > max_length_px {
+            break;
+        }
     }
     widest
 }

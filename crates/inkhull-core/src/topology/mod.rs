@@ -52,18 +52,10 @@ impl Corner {
     /// The edge's start, its end, and the vertex opposite.
     #[inline]
     pub(crate) fn vertices(self, faces: &[[u32; 3]]) -> [u32; 3] {
-        let [a, b, c] = faces[self.face()];
-        let slot = self.0 & 3;
-        let pick = |first, second, third| {
-            if slot == 0 {
-                first
-            } else if slot == 1 {
-                second
-            } else {
-                third
-            }
-        };
-        [pick(a, b, c), pick(b, c, a), pick(c, a, b)]
+        let (face, slot) = (&faces[self.face()], self.0 & 3);
+        // Each constant lists a slot for each slot, since a branch here could not be foreseen.
+        let at = |slots: u32| face[(slots >> (2 * slot) & 3) as usize];
+        [at(0b10_01_00), at(0b00_10_01), at(0b01_00_10)]
     }
 }
 
@@ -111,6 +103,7 @@ impl Topology {
             pairing = Pairing::new(&topology);
         }
         topology.take_edges(pairing, mesh.weld_keys.is_none());
+        topology.weld.firsts.shrink_to_fit();
         topology.is_closed = topology.open_edge_count() == 0;
         Ok(topology)
     }
