@@ -43,3 +43,7 @@ pub use pick::Pick;
 pub use picture::{MAX_SIDE_PX, Picture, PictureOptions};
 pub use renderer::{Frame, Renderer};
 pub use wgpu;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

@@ -2,6 +2,7 @@
 
 import { Outlines } from 'inkhull/three';
 import * as THREE from 'three';
+import { GLTFExporter } from 'three/examples/jsm/exporters/GLTFExporter.js';
 import { EffectComposer } from 'three/examples/jsm/postprocessing/EffectComposer.js';
 import { OutputPass } from 'three/examples/jsm/postprocessing/OutputPass.js';
 import { RenderPass } from 'three/examples/jsm/postprocessing/RenderPass.js';
@@ -54,6 +55,7 @@ const things = {
   bar,
   triangles,
   EffectComposer,
+  GLTFExporter,
   OutputPass,
   RenderPass,
   RED: { width: 4, color: 'red' },

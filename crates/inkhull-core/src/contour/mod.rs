@@ -51,7 +51,7 @@ pub enum EdgeKind {
 impl EdgeKind {
     /// The shape between two faces that are wound alike, from their unit normals and the second's corner.
     #[inline]
-    fn between(topology: &Topology, first: Vec3A, second: Vec3A, corner: Corner) -> Self {
+    pub(crate) fn between(topology: &Topology, first: Vec3A, second: Vec3A, corner: Corner) -> Self {
         let [from, to, _] = corner.vertices(&topology.faces);
         let cosine = first.dot(second);
         if cosine < -FLAT_COSINE {

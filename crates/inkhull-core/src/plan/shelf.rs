@@ -8,7 +8,7 @@ use super::Instances;
 use super::layout::{Table, Texel, rows_of};
 use super::planner::Kept;
 use crate::OutlineMesh;
-use crate::contour::{self, BLUNT_COSINE, FLAT_COSINE};
+use crate::contour::{self, BLUNT_COSINE, EdgeKind, FLAT_COSINE};
 use crate::stroke::PenKind;
 use crate::topology::Wing;
 
@@ -70,7 +70,10 @@ fn edges(mesh: &OutlineMesh, pen: PenKind) -> Vec<Texel> {
     topology.for_each_edge(&mut |ends, wings| {
         let cosine = contour::cosine_between(wings, &normals);
         let is_lone = wings[0].corner == wings[1].corner;
+        let [first, second] = wings.map(|wing| normals[wing.corner.face()]);
+        let is_valley = EdgeKind::between(topology, first, second, wings[1].corner) == EdgeKind::Concave;
         match pen {
+            PenKind::Contour | PenKind::ShellCorners if is_valley && topology.faces_outward && !can_bend => {}
             PenKind::Contour if can_bend || cosine < 1.0 - 4.0 * f32::EPSILON => list(ends, wings, cosine),
             PenKind::ShellCorners if !is_lone && cosine < BLUNT_COSINE => list(ends, wings, cosine),
             PenKind::Crease { angle_deg, .. } if !is_lone && cosine < contour::crease_cosine(angle_deg) => {

@@ -14,9 +14,9 @@ mod spurs;
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec4, Mat4, Vec2, Vec3A, Vec4};
 
-use crate::float::Bounded;
 use crate::OutlineMesh;
 use crate::contour::ContourEdge;
+use crate::float::Bounded;
 use crate::view::{Screen, Size};
 use pressure::Reach;
 pub(crate) use section::Cut;
@@ -98,6 +98,7 @@ struct Segment {
     direction: Vec2,
     length_px: f32,
     edge: ContourEdge,
+    is_all_valley: bool,
     /// How far it is skipped as part of a small loop, from 0 to 1.
     spur: f32,
     reach: Reach,
@@ -109,6 +110,8 @@ struct Projection<'a> {
     section: &'a Section,
     /// Whether it has no border, not even a cut.
     is_closed: bool,
+    /// Whether its inside is out of sight, and its valleys with it.
+    is_sealed: bool,
     screen: &'a Screen,
     screen_from_local: Mat4,
     pen: Pen,
@@ -157,7 +160,8 @@ impl Stroker {
                 }
             }
             let Self { edges, section, chainer, points, segments } = self;
-            let projection = Projection { mesh, section, is_closed, screen, screen_from_local, pen };
+            let is_sealed = is_closed && mesh.topology.faces_outward && !planes.contains(&screen.depth_planes[0]);
+            let projection = Projection { mesh, section, is_closed, is_sealed, screen, screen_from_local, pen };
             chainer.for_each_chain(edges, mesh.topology.vertex_count() + section.points.len(), |chain| {
                 if !chain.iter().any(|edge| pen.draws(edge)) {
                     return;

@@ -8,8 +8,8 @@
 //! Lengths are in line widths.
 
 use super::Segment;
-use crate::float::Bounded;
 use crate::contour::EdgeKind;
+use crate::float::Bounded;
 
 const FULL_REACH: f32 = 8.0;
 /// What a length of valley takes from the reach.
@@ -76,6 +76,7 @@ impl Reach {
     /// Where along a segment that is `length` long the body of the stroke starts and ends.
     pub fn body(self, length: f32) -> [f32; 2] {
         let [start, end] = [TAPER - self.before, length - (TAPER - self.after)];
-        if start <= end { [start, end] } else { [start.midpoint(end); 2] }.map(|along| along.at_least(0.0).at_most(length))
+        if start <= end { [start, end] } else { [start.midpoint(end); 2] }
+            .map(|along| along.at_least(0.0).at_most(length))
     }
 }

@@ -12,8 +12,8 @@
 use glam::{Vec3A, Vec3Swizzles};
 
 use super::{Pen, PenKind, Projection, Segment, Stroke, pressure, spurs};
-use crate::float::Bounded;
 use crate::contour::EdgeKind;
+use crate::float::Bounded;
 
 /// The tilt on a curved surface, in depth for each pixel outward.
 const SMOOTH_TILT: f32 = 1.5;
@@ -56,7 +56,12 @@ impl Ribbon {
 }
 
 /// Appends the strokes of one chain.
-pub(super) fn lay([segments, spare]: &mut [Vec<Segment>; 2], is_closed: bool, projection: &Projection, strokes: &mut Vec<Stroke>) {
+pub(super) fn lay(
+    [segments, spare]: &mut [Vec<Segment>; 2],
+    is_closed: bool,
+    projection: &Projection,
+    strokes: &mut Vec<Stroke>,
+) {
     let Projection { mesh, screen, pen, .. } = projection;
     let Some(first) = segments.first() else { return };
     let width_px = pen.width_px(screen, first.ends[0].z).at_least(1.0);
@@ -72,12 +77,15 @@ pub(super) fn lay([segments, spare]: &mut [Vec<Segment>; 2], is_closed: bool, pr
         let next = segments.get(index + 1).or(is_closed.then_some(&first));
         let end_cap = next.map_or(1.0, |next| cap_between(segment, next, pen));
         let caps = [std::mem::replace(&mut start_cap, end_cap), end_cap];
-        if !pen.draws(&segment.edge) || !is_on_screen(segment, projection) {
+        let is_valley = segment.edge.kind == EdgeKind::Concave;
+        if !pen.draws(&segment.edge)
+            || (is_valley && projection.is_sealed && segment.is_all_valley)
+            || !is_on_screen(segment, projection)
+        {
             continue;
         }
         let length = segment.length_px / width_px;
         let pressure_at = |along| if is_freehand { segment.pressure(along, length) } else { 1.0 };
-        let is_valley = segment.edge.kind == EdgeKind::Concave;
         let whole = segment.ends;
         let mut push = |ends, pressures, caps, ribbon| strokes.push(stroke(ends, pressures, caps, ribbon, projection));
         if !is_valley && pressure_at(0.0) == 1.0 && pressure_at(length) == 1.0 {
@@ -94,7 +102,9 @@ pub(super) fn lay([segments, spare]: &mut [Vec<Segment>; 2], is_closed: bool, pr
         let [body_start, body_end] = segment.reach.body(length);
         for span in [[0.0, body_start], [body_start, body_end], [body_end, length]] {
             let pressures = span.map(pressure_at);
-            if (span[1] - span[0]) * width_px >= super::MIN_LENGTH_PX && pressures[0].at_least(pressures[1]) > MIN_PRESSURE {
+            if (span[1] - span[0]) * width_px >= super::MIN_LENGTH_PX
+                && pressures[0].at_least(pressures[1]) > MIN_PRESSURE
+            {
                 let caps = [if span[0] == 0.0 { caps[0] } else { 0.0 }, if span[1] == length { caps[1] } else { 0.0 }];
                 push(span.map(|along| whole[0].lerp(whole[1], along / length)), pressures, caps, ribbon);
             }

@@ -5,8 +5,8 @@
 use glam::{Vec3A, Vec3Swizzles};
 
 use super::{MIN_LENGTH_PX, Point, Projection, Reach, Segment};
-use crate::float::Bounded;
 use crate::contour::EdgeKind;
+use crate::float::Bounded;
 
 /// Long chains are taken in stretches, which bounds the time on the worst ones.
 const STRETCH: usize = 64;
@@ -61,6 +61,7 @@ fn split(points: &[Point], weights: &[Vec3A; 2], segments: &mut Vec<Segment>) {
             direction,
             length_px,
             edge: longest[0].edge,
+            is_all_valley: points[..last].iter().all(|point| point.edge.kind == EdgeKind::Concave),
             spur: 0.0,
             reach: Reach::default(),
         });

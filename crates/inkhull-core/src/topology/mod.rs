@@ -31,6 +31,8 @@ pub struct Topology {
     pub(crate) wings: Vec<Wing>,
     /// Whether no edge is open.
     pub(crate) is_closed: bool,
+    /// Whether every piece is closed, and now faces outward.
+    pub(crate) faces_outward: bool,
     /// Whether any face was given looking inward.
     was_turned: bool,
     pub(crate) weld: Weld,

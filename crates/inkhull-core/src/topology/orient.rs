@@ -10,16 +10,18 @@ use super::{Corner, Pairing, Topology};
 /// An open piece is inside out only when its faces clearly look at its middle; otherwise the file is believed.
 const CLEAR_VOLUME_SHARE: f64 = 0.5;
 
-/// Returns whether any face was turned.
+/// Returns whether any face was turned, and sets [`Topology::faces_outward`].
 pub(super) fn turn_outward(topology: &mut Topology, pairing: &Pairing) -> bool {
-    if !topology.two_sided.contains(&true) {
+    let is_one_sided = !topology.two_sided.contains(&true);
+    let is_watertight = pairing.lone.is_empty() && pairing.crowded.is_empty();
+    if is_one_sided && !(is_watertight && pairing.opposed.is_empty()) {
         return false;
     }
     let mut forest = Forest((0..topology.faces.len() as u32).map(|face| face << 1).collect());
     let mut rim: Vec<Corner> = pairing.lone.iter().chain(pairing.crowded.iter().flatten()).copied().collect();
     for (pairs, opposed) in [(&pairing.agreeing, false), (&pairing.opposed, true)] {
         for &[a, b] in pairs {
-            if topology.two_sided[a.face()] && topology.two_sided[b.face()] {
+            if is_one_sided || (topology.two_sided[a.face()] && topology.two_sided[b.face()]) {
                 forest.join(a.face(), b.face(), opposed);
             } else {
                 rim.extend([a, b].into_iter().filter(|corner| topology.two_sided[corner.face()]));
@@ -49,6 +51,8 @@ pub(super) fn turn_outward(topology: &mut Topology, pairing: &Pairing) -> bool {
     }
     let looks_inward: Vec<bool> = pieces.iter().map(Piece::root_looks_inward).collect();
 
+    topology.faces_outward = is_watertight
+        && if is_one_sided { !looks_inward.contains(&true) } else { !topology.two_sided.contains(&false) };
     if pairing.opposed.is_empty() && !looks_inward.contains(&true) {
         return false;
     }
