@@ -4,9 +4,9 @@ import { execSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { build, transform } from 'esbuild';
+import { transform } from 'esbuild';
 import { expect, webDir } from './harness/index.js';
-import { test } from './three/fixture.js';
+import { bundle, test } from './three/fixture.js';
 import { cli, inFolder } from './viewer/support.js';
 
 const pages = ['README.md', ...readdirSync(`${webDir}../docs`).map((name) => `docs/${name}`)]
@@ -29,7 +29,7 @@ async function model(page: Page): Promise<Buffer> {
     );
     const hop = new THREE.VectorKeyframeTrack('Door.position', [0, 0.5], [0, 0, 0, 0, 1, 0]);
     const animations = ['Walk', 'Running'].map((name) => new THREE.AnimationClip(name, -1, [hop]));
-    const glb = await new GLTFExporter().parseAsync(parts, { binary: true, animations });
+    const glb = await new GLTFExporter().parseAsync(new THREE.Scene().add(...parts), { binary: true, animations });
     return [...new Uint8Array(glb as ArrayBuffer)];
   });
   return Buffer.from(bytes);
@@ -67,13 +67,7 @@ for (const { path, text } of pages.filter(({ text }) => text.includes("from 'ink
       const bare = stage.draw();
       ${blocksOf(text, 'js').join('\n')}
       document.title = String(stage.draw().differences(bare) > 50);`;
-    const { outputFiles } = await build({
-      stdin: { contents, resolveDir: webDir },
-      bundle: true,
-      format: 'esm',
-      write: false,
-    });
-    await page.addScriptTag({ type: 'module', content: outputFiles[0]?.text ?? '' });
+    await page.addScriptTag({ type: 'module', content: await bundle(contents, 'three') });
     await expect(page).toHaveTitle('true', { timeout: 30_000 });
   });
 }

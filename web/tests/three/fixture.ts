@@ -9,11 +9,11 @@ export { expect };
 const bundles = new Map<string, Promise<string>>();
 
 /** Bundles a script as an app would, with `three` standing for that npm package. */
-export function bundle(entry: string, three: string): Promise<string> {
+export function bundle(contents: string, three: string): Promise<string> {
   const made =
-    bundles.get(entry + three) ??
+    bundles.get(contents + three) ??
     build({
-      entryPoints: [entry],
+      stdin: { contents, resolveDir: webDir },
       absWorkingDir: webDir,
       bundle: true,
       write: false,
@@ -22,7 +22,7 @@ export function bundle(entry: string, three: string): Promise<string> {
       // Without tsconfig.json's paths, `inkhull/three` is what package.json exports.
       tsconfigRaw: {},
     }).then(({ outputFiles }) => outputFiles[0]?.text ?? '');
-  bundles.set(entry + three, made);
+  bundles.set(contents + three, made);
   return made;
 }
 
@@ -31,7 +31,7 @@ export const test = base.extend<{ three: string }>({
   three: ['three', { option: true }],
   page: async ({ page, three }, use) => {
     await page.goto('/blank');
-    await page.addScriptTag({ type: 'module', content: await bundle('tests/three/lab.ts', three) });
+    await page.addScriptTag({ type: 'module', content: await bundle("export * from './tests/three/lab.ts'", three) });
     await page.waitForFunction(() => 'lab' in window);
     await use(page);
   },

@@ -19,6 +19,9 @@ test('Node can import it, and make outlines', () => {
 
 test('WebGPURenderer is refused with an error that says so', async ({ page }) => {
   await page.goto('/blank');
-  await page.addScriptTag({ type: 'module', content: await bundle('tests/three/webgpu.ts', 'three') });
+  await page.addScriptTag({
+    type: 'module',
+    content: await bundle("export * from './tests/three/webgpu.ts'", 'three'),
+  });
   await expect(page).toHaveTitle(/WebGPURenderer is not supported yet/);
 });

@@ -59,6 +59,8 @@ pub(crate) struct Pen {
     pub width: Size,
     pub ink: u32,
     pub kind: PenKind,
+    /// Whether its edge is only as fine as four samples.
+    pub is_coarse: bool,
 }
 
 /// The edges that a pen follows.

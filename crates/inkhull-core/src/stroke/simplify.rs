@@ -12,6 +12,7 @@ use crate::float::Bounded;
 const STRETCH: usize = 64;
 /// How far a segment may stray from the contour, as a share of the width, and at least and at most in pixels.
 const STRAY_SHARE: f32 = 0.005;
+const COARSE_STRAY_SHARE: f32 = 0.02;
 const STRAY_PX: [f32; 2] = [0.02, 0.08];
 /// The same in depth. A hard edge may rest on another surface, so its depth must be right.
 const SMOOTH_DEPTH_SHARE: f32 = 1.5;
@@ -23,7 +24,8 @@ pub(super) fn into_segments(points: &[Point], projection: &Projection, segments:
         let stretch = &points[start..points.len().min(start + STRETCH + 1)];
         let nearness = stretch[0].at.z;
         let width_px = projection.pen.width_px(projection.screen, nearness);
-        let stray_px = (width_px * STRAY_SHARE).clamp(STRAY_PX[0], STRAY_PX[1]);
+        let share = if projection.pen.is_coarse { COARSE_STRAY_SHARE } else { STRAY_SHARE };
+        let stray_px = (width_px * share).clamp(STRAY_PX[0], STRAY_PX[1]);
         let unit = projection.screen.nearness_per_px(nearness);
         let weights = [(width_px * SMOOTH_DEPTH_SHARE).at_least(HARD_DEPTH_PX), HARD_DEPTH_PX]
             .map(|depth_px| Vec3A::new(stray_px, stray_px, depth_px * unit).recip());
