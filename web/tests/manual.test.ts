@@ -59,6 +59,7 @@ for (const { path, text } of pages.filter(({ text }) => text.includes("from 'ink
   test(`the scripts of ${path} draw outlines`, async ({ page }) => {
     for (const code of blocksOf(text, 'jsx')) await transform(code, { loader: 'jsx' });
     const contents = `
+      await import('./lab.ts');
       const stage = await lab.Stage.create({ alpha: true });
       const { scene } = stage;
       const [robot, door, frame, floor] = [0, 1, 2, 3].map((at) => stage.add(lab.ball(0.3)).translateX(at - 1.5));
@@ -67,6 +68,8 @@ for (const { path, text } of pages.filter(({ text }) => text.includes("from 'ink
       const bare = stage.draw();
       ${blocksOf(text, 'js').join('\n')}
       document.title = String(stage.draw().differences(bare) > 50);`;
+    // Afresh, since this bundle has a three.js of its own.
+    await page.goto('/blank');
     await page.addScriptTag({ type: 'module', content: await bundle(contents, 'three') });
     await expect(page).toHaveTitle('true', { timeout: 30_000 });
   });

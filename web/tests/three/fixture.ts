@@ -1,5 +1,6 @@
 // Gives each test a page with `lab`: the built add-on, bundled as an app would, with one release of three.js.
 
+import { readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { test as base, expect, webDir } from '../harness/index.js';
 import type { Score } from './oracle.js';
@@ -13,7 +14,7 @@ export function bundle(contents: string, three: string): Promise<string> {
   const made =
     bundles.get(contents + three) ??
     build({
-      stdin: { contents, resolveDir: webDir },
+      stdin: { contents, loader: 'ts', resolveDir: `${webDir}tests/three` },
       absWorkingDir: webDir,
       bundle: true,
       write: false,
@@ -31,7 +32,10 @@ export const test = base.extend<{ three: string }>({
   three: ['three', { option: true }],
   page: async ({ page, three }, use) => {
     await page.goto('/blank');
-    await page.addScriptTag({ type: 'module', content: await bundle("export * from './tests/three/lab.ts'", three) });
+    await page.addScriptTag({
+      type: 'module',
+      content: await bundle(readFileSync(`${webDir}tests/three/lab.ts`, 'utf8'), three),
+    });
     await page.waitForFunction(() => 'lab' in window);
     await use(page);
   },

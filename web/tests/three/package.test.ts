@@ -21,7 +21,7 @@ test('WebGPURenderer is refused with an error that says so', async ({ page }) =>
   await page.goto('/blank');
   await page.addScriptTag({
     type: 'module',
-    content: await bundle("export * from './tests/three/webgpu.ts'", 'three'),
+    content: await bundle(readFileSync(`${webDir}tests/three/webgpu.ts`, 'utf8'), 'three'),
   });
   await expect(page).toHaveTitle(/WebGPURenderer is not supported yet/);
 });
