@@ -119,7 +119,7 @@ impl OutlinePass {
     /// See [`Planner::set_cpu_budget_ms`]. For a single picture, [`f32::INFINITY`] gives the best lines.
     pub fn set_cpu_budget_ms(&mut self, budget_ms: f32) {
         self.planner.set_cpu_budget_ms(budget_ms);
-        if std::mem::replace(&mut self.cpu_budget_ms, Some(budget_ms)) != Some(budget_ms) {
+        if self.cpu_budget_ms.replace(budget_ms) != Some(budget_ms) {
             self.last_frame.forget();
         }
     }
