@@ -15,19 +15,19 @@ import sys
 import tempfile
 import urllib.parse
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
 import resvg_py
+from checks import INKHULL, SCRATCH, SHARED, Result, run
 from PIL import Image
 from scipy import ndimage
 
-INKHULL, MODELS = sys.argv[1], Path(sys.argv[2], "models").resolve()
+MODELS = SHARED / "models"
 SCRIPTS = Path(__file__).resolve().parent.parent / "web/scripts"
-SCRATCH = tempfile.TemporaryDirectory()
 CAD_MODELS = [
     "obj/fandisk.obj",
     "stl/featuretype.STL",
@@ -42,9 +42,6 @@ CAD_MODELS = [
     "3mf/cube_gears.3mf",
 ]
 ANIMATED_MODELS = ["gltf/Knight.glb", "gltf/Fox.glb", "gltf/MorphStressTest/MorphStressTest.gltf"]
-
-# What was measured, the figures, and whether they are within bounds.
-Result = tuple[str, str, bool]
 
 
 def inkhull(command: str, models: list[Path], flags: str) -> list[dict[str, Any]]:
@@ -75,7 +72,9 @@ def svg_matches_png() -> Iterator[Result]:
             drawn = pixels(in_red)[..., 0] - pixels(in_green)[..., 0] > 0.5
             traced = pixels(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_path=svg))))[..., 3] > 0.5
             # The pixels within 1.5 px of one are the eight round it.
-            shares = [ndimage.binary_dilation(a, np.ones((3, 3)))[b].mean() for a, b in ((drawn, traced), (traced, drawn))]
+            shares = [
+                ndimage.binary_dilation(a, np.ones((3, 3)))[b].mean() for a, b in ((drawn, traced), (traced, drawn))
+            ]
             figures = f"{shares[0]:.3f} of the SVG's ink is on the PNG's, and {shares[1]:.3f} the other way"
             yield f"{name} {camera}".strip(), figures, min(shares) >= 0.95
 
@@ -105,11 +104,16 @@ def read_gltf(path: Path) -> tuple[dict[str, Any], list[bytes], list[bytes]]:
             return base64.b64decode(item["uri"].partition(",")[2])
         return (path.parent / urllib.parse.unquote(item["uri"])).read_bytes()
 
-    buffers = [(content(it) if "uri" in it else b"" if at else chunk)[: it["byteLength"]] for at, it in enumerate(document["buffers"])]
+    buffers = [
+        (content(it) if "uri" in it else b"" if at else chunk)[: it["byteLength"]]
+        for at, it in enumerate(document["buffers"])
+    ]
     images = []
     for image in document.get("images", []):
         view = None if "uri" in image else document["bufferViews"][image["bufferView"]]
-        images.append(buffers[view["buffer"]][view.get("byteOffset", 0) :][: view["byteLength"]] if view else content(image))
+        images.append(
+            buffers[view["buffer"]][view.get("byteOffset", 0) :][: view["byteLength"]] if view else content(image)
+        )
     return document, buffers, images
 
 
@@ -136,10 +140,18 @@ def bake_only_appends() -> Iterator[Result]:
         for model, report, output, twice in zip(models, reports, outputs, again):
             (before, old_buffers, old_images), (after, buffers, images) = read_gltf(model), read_gltf(Path(output))
             # Side files move inside, and one buffer grows; their bytes are compared instead.
-            faults = [it for it in losses(before, after) if not re.fullmatch(r"/(buffers|images)/\d+/uri|/buffers/0/byteLength", it)]
+            faults = [
+                it
+                for it in losses(before, after)
+                if not re.fullmatch(r"/(buffers|images)/\d+/uri|/buffers/0/byteLength", it)
+            ]
             if any("vertex counts" in warning for warning in report["warnings"]):
                 faults = [it for it in faults if not re.fullmatch(r"/accessors/\d+/count", it)]
-            faults += [f"{key} changed" for key in ("nodes", "animations", "skins", "extensions") if before.get(key) != after.get(key)]
+            faults += [
+                f"{key} changed"
+                for key in ("nodes", "animations", "skins", "extensions")
+                if before.get(key) != after.get(key)
+            ]
             faults += ["a buffer changed"] * any(not new.startswith(old) for old, new in zip(old_buffers, buffers))
             faults += ["an image changed"] * (old_images != images)
             faults += ["a second bake differs"] * (Path(output).read_bytes() != Path(twice).read_bytes())
@@ -170,27 +182,11 @@ def uncracked_in_three() -> Iterator[Result]:
             cracks = (baked[..., 3] < 0.5)[outside_px == 0.5].sum()
             filled = ink[(outside_px > 1) & (outside_px < width_px / 2)].mean()
             area = ink[outside_px > 0].sum() / ((outside_px > 0) & (outside_px < width_px)).sum()
-            figures = f"{cracks} px of cracks, {filled:.4f} of the line's inner half inked, {area:.2f} of the exact area"
+            figures = (
+                f"{cracks} px of cracks, {filled:.4f} of the line's inner half inked, {area:.2f} of the exact area"
+            )
             yield f"{name} from side {side}", figures, cracks == 0 and filled >= 0.995 and 0.85 <= area <= 1.15
 
 
-def main() -> int:
-    checks: list[Callable[[], Iterator[Result]]] = [
-        svg_matches_png,
-        long_strokes,
-        bake_only_appends,
-        other_formats_bake,
-        uncracked_in_three,
-    ]
-    outcomes = []
-    for check in checks:
-        if check.__name__ in sys.argv[3:] or not sys.argv[3:]:
-            for subject, figures, passed in check():
-                print(f"{'ok  ' if passed else 'FAIL'} {check.__name__}: {subject}: {figures}", flush=True)
-                outcomes.append(bool(passed))
-    print(f"{sum(outcomes)} passed, {outcomes.count(False)} failed")
-    return 0 if outcomes and all(outcomes) else 1
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run([svg_matches_png, long_strokes, bake_only_appends, other_formats_bake, uncracked_in_three]))

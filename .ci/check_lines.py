@@ -13,13 +13,18 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
+from check_shared import FOV_DEG, HEIGHT_PX, WIDTH_PX, aim, render
+from checks import INKHULL, SCRATCH, SHARED, Result, run
 from PIL import Image
 from scipy import ndimage
 
-sys.dont_write_bytecode = True
-from check_shared import FOV_DEG, HEIGHT_PX, INKHULL, SCRATCH, SHARED, WIDTH_PX, Result, aim, render, report  # noqa: E402
-
-CAD_MODELS = ["stl/featuretype.STL", "obj/fandisk.obj", "stl/plate_holes.STL", "ply/cycloidal.ply", "3mf/cube_gears.3mf"]
+CAD_MODELS = [
+    "stl/featuretype.STL",
+    "obj/fandisk.obj",
+    "stl/plate_holes.STL",
+    "ply/cycloidal.ply",
+    "3mf/cube_gears.3mf",
+]
 # The pictures of creases are this many times the usual size, so that small features have room for a line.
 SCALE = 2
 TILE_PX = 12
@@ -73,7 +78,9 @@ def creases() -> Iterator[Result]:
             red, green = (render(SHARED / "models" / name, f"{flags} --color {ink}", SCALE) for ink in ("red", "lime"))
             ink = red[..., 0] - green[..., 0] > 0.4
             is_front = ((eye - mesh.triangles_center) * mesh.face_normals).sum(axis=1)[mesh.face_adjacency] > 0
-            sharp = visible_pixels(mesh, mesh.face_adjacency_edges[mesh.face_adjacency_angles > math.radians(41)], eye, target)
+            sharp = visible_pixels(
+                mesh, mesh.face_adjacency_edges[mesh.face_adjacency_angles > math.radians(41)], eye, target
+            )
             others = (is_front[:, 0] != is_front[:, 1]) | (abs(mesh.face_adjacency_angles - math.radians(40)) < 0.02)
             edges, face_counts = np.unique(mesh.edges_sorted, axis=0, return_counts=True)
             allowed = np.vstack([mesh.face_adjacency_edges[others], edges[face_counts != 2]])
@@ -90,7 +97,11 @@ def turntable() -> Iterator[Result]:
         folder = Path(SCRATCH.name, Path(name).stem)
         folder.mkdir()
         flags = "--turntable --frames 360 --size 256x256 --width 2 --color #f0f --shading unlit".split()
-        subprocess.run([INKHULL, "render", SHARED / "models" / name, "-o", folder / "f.png", *flags], check=True, capture_output=True)
+        subprocess.run(
+            [INKHULL, "render", SHARED / "models" / name, "-o", folder / "f.png", *flags],
+            check=True,
+            capture_output=True,
+        )
         frames = np.array([Image.open(path).convert("RGBA") for path in sorted(folder.iterdir())])
         ink = (frames[..., [0, 2]].min(axis=-1).astype(int) - frames[..., 1] > 128) & (frames[..., 3] > 128)
         inner = ink & (ndimage.minimum_filter(frames[..., 3], (1, 7, 7)) == 255)
@@ -103,4 +114,4 @@ def turntable() -> Iterator[Result]:
 
 
 if __name__ == "__main__":
-    sys.exit(report([creases, turntable]))
+    sys.exit(run([creases, turntable]))

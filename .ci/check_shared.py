@@ -12,18 +12,16 @@ import math
 import os
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import trimesh
+from checks import INKHULL, SCRATCH, SHARED, Result, run
 from PIL import Image
 from scipy import ndimage
 
-INKHULL, SHARED = sys.argv[1], Path(sys.argv[2])
-SCRATCH = tempfile.TemporaryDirectory()
 WIDTH_PX, HEIGHT_PX, FOV_DEG = 480, 360, 35
 EXACT = {4: 0.025, 16: 0.025}
 INNER_LINE_MODELS = [
@@ -33,9 +31,6 @@ INNER_LINE_MODELS = [
     "models/stl/featuretype.STL",
     "models/ply/cycloidal.ply",
 ]
-
-# What was measured, the figures, and whether they are within bounds.
-Result = tuple[str, str, bool]
 
 
 def render(model: Path, flags: str, scale: int = 1) -> np.ndarray:
@@ -76,11 +71,10 @@ def inspect(name: str) -> dict:
 def score_width(name: str, flags: str = "", limits: dict[int, float] = EXACT, is_cut_out: bool = False) -> list[Result]:
     """`limits` has the most error for each width in pixels."""
     sys.path.insert(0, str(SHARED / "tools"))
-    sys.dont_write_bytecode = True
     scorer = importlib.import_module("outline_error")
     model = SHARED / "models" / name
-    report = inspect(name)
-    *_, camera = aim(np.array(report["bounds"]["min"]), np.array(report["bounds"]["max"]), (0.5, 0.42, 0.76))
+    facts = inspect(name)
+    *_, camera = aim(np.array(facts["bounds"]["min"]), np.array(facts["bounds"]["max"]), (0.5, 0.42, 0.76))
     bare = flags.replace("--method flood", "")
     mask = render(model, f"{camera} {bare} --method none --shading unlit", scale=4)[..., 3]
     if is_cut_out:
@@ -90,7 +84,13 @@ def score_width(name: str, flags: str = "", limits: dict[int, float] = EXACT, is
         figures, _ = scorer.score(render(model, f"{camera} {flags} --width {width_px}")[..., 3], mask, width_px)
         error, worst_px = figures["error"], figures["worst_px"]
         subject = f"{name} {flags}".strip() + f" at {width_px} px"
-        results.append((subject, f"error {error:.4f}, worst {worst_px} px", error <= limit and (is_cut_out or "flood" in flags or worst_px <= 1)))
+        results.append(
+            (
+                subject,
+                f"error {error:.4f}, worst {worst_px} px",
+                error <= limit and (is_cut_out or "flood" in flags or worst_px <= 1),
+            )
+        )
     return results
 
 
@@ -181,17 +181,5 @@ def inner_lines() -> Iterator[Result]:
             yield f"{name} from {direction}", f"{inked / jumps:.3f} of {jumps} inner jumps inked", inked >= 0.95 * jumps
 
 
-def report(checks: list[Callable[[], Iterator[Result]]]) -> int:
-    """Runs the checks that the command line names, or all of them, and returns the exit status."""
-    outcomes = []
-    for check in checks:
-        if check.__name__ in sys.argv[3:] or not sys.argv[3:]:
-            for subject, figures, passed in check():
-                print(f"{'ok  ' if passed else 'FAIL'} {check.__name__}: {subject}: {figures}", flush=True)
-                outcomes.append(bool(passed))
-    print(f"{sum(outcomes)} passed, {outcomes.count(False)} failed")
-    return 0 if outcomes and all(outcomes) else 1
-
-
 if __name__ == "__main__":
-    sys.exit(report([original_demo, inner_lines, exact_width, posed_width, flood_width, foliage]))
+    sys.exit(run([original_demo, inner_lines, exact_width, posed_width, flood_width, foliage]))

@@ -11,6 +11,7 @@ pub fn run(sh: &Shell, folder: &Path) -> Result<()> {
     let cli = test::build(sh)?;
     corpus::run(sh, &cli, &folder.join("models"))?;
     let python = setup::python(sh, &["lxml", "networkx", "numpy", "pillow", "resvg-py", "scipy", "trimesh"])?;
+    let _no_litter = sh.push_env("PYTHONDONTWRITEBYTECODE", "1");
     let _chromium = sh.push_env("CHROMIUM", web::browser(sh)?);
     cmd!(sh, "{python} .ci/check_shared.py {cli} {folder}").run()?;
     cmd!(sh, "{python} .ci/check_lines.py {cli} {folder}").run()?;

@@ -8,6 +8,7 @@ use std::fs;
 use std::process::{Command, Output};
 
 use image::RgbaImage;
+use serde_json::json;
 use shapes::{Shape, cube, quad, sphere};
 use tempfile::TempDir;
 
@@ -187,6 +188,33 @@ fn no_line_goes_round_the_unseen_card_of_a_cut_out() {
             .unwrap();
         let picture = folder.render("leaf.obj --view front --width 10");
         assert_eq!([picture[(100, 100)][3], picture[(16, 16)][3]], [255, corner_alpha]);
+    }
+}
+
+#[test]
+fn a_mesh_for_each_face_gives_the_picture_of_one_mesh() {
+    let folder = Folder::new();
+    let corners: Vec<_> = cube().corners().flatten().collect();
+    folder
+        .write("cube.bin", corners.iter().flat_map(|at| at.to_array()).flat_map(f32::to_le_bytes).collect::<Vec<_>>());
+    let draw = |mesh_count: usize, flags: &str| {
+        let each = |entry: &dyn Fn(usize) -> serde_json::Value| (0..mesh_count).map(entry).collect::<Vec<_>>();
+        let count = corners.len() / mesh_count;
+        let accessor = |at| json!({ "bufferView": 0, "byteOffset": 12 * count * at, "componentType": 5126, "count": count, "type": "VEC3" });
+        let gltf = json!({
+            "asset": { "version": "2.0" },
+            "buffers": [{ "uri": "cube.bin", "byteLength": 12 * corners.len() }],
+            "bufferViews": [{ "buffer": 0, "byteLength": 12 * corners.len() }],
+            "accessors": each(&accessor),
+            "meshes": each(&|at| json!({ "primitives": [{ "attributes": { "POSITION": at } }] })),
+            "nodes": each(&|at| json!({ "mesh": at })),
+            "scenes": [{ "nodes": each(&|at| json!(at)) }],
+        });
+        folder.write("cube.gltf", gltf.to_string());
+        folder.render(&format!("cube.gltf {flags}"))
+    };
+    for flags in ["--width 6", "--preset cad", "--method hull"] {
+        assert_eq!(difference(&draw(6, flags), &draw(1, flags)), 0.0, "{flags}");
     }
 }
 

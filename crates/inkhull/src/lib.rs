@@ -28,6 +28,7 @@ mod pick;
 mod picture;
 mod pieces;
 mod renderer;
+mod siblings;
 mod surfaces;
 
 pub use error::RenderError;

@@ -8,6 +8,7 @@ use inkhull_wgpu::{CutOut, CutOutId, Item, MeshId, Method, OutlinePass, Style};
 use crate::model::Shape;
 use crate::parts::Groups;
 use crate::pieces::{self, Piece};
+use crate::siblings::{Places, Siblings};
 use crate::surfaces::Surfaces;
 use crate::{Gpu, Model, PartStyle, RenderError};
 
@@ -17,6 +18,8 @@ type Key = (Shape, Vec<usize>, bool);
 #[derive(Debug)]
 struct Prepared {
     pieces: Vec<(Piece, MeshId)>,
+    /// Whether it is one rigid piece with a border, at which a sibling may carry on.
+    is_open: bool,
     is_posed: bool,
     is_used: bool,
 }
@@ -25,6 +28,7 @@ struct Prepared {
 pub(crate) struct Outlines {
     pub pass: OutlinePass,
     prepared: HashMap<Key, Prepared>,
+    siblings: Siblings,
     /// By material.
     cut_outs: Vec<Option<CutOutId>>,
     /// By mesh: whether it has been found to be closed, and to face outward.
@@ -33,7 +37,7 @@ pub(crate) struct Outlines {
 
 impl Outlines {
     pub fn new(pass: OutlinePass) -> Self {
-        Self { pass, prepared: HashMap::new(), cut_outs: Vec::new(), solids: Vec::new() }
+        Self { pass, prepared: HashMap::new(), siblings: Siblings::default(), cut_outs: Vec::new(), solids: Vec::new() }
     }
 
     pub fn forget_scene(&mut self) -> Result<(), RenderError> {
@@ -41,6 +45,7 @@ impl Outlines {
             self.pass.remove_cut_out(cut_out)?;
         }
         self.solids.clear();
+        self.siblings.forget(&mut self.pass)?;
         self.forget(&|_, _| true)
     }
 
@@ -58,7 +63,7 @@ impl Outlines {
         parts: &[PartStyle],
         styles: &'a [Style],
     ) -> Result<Vec<Item<'a>>, RenderError> {
-        let (scene, mut items) = (model.scene(), Vec::new());
+        let (scene, mut items, mut places) = (model.scene(), Vec::new(), Places::default());
         let (groups, has_rim) = (Groups::new(scene, parts), styles.iter().any(|style| style.method == Method::Rim));
         self.cut_outs.resize(scene.materials.len(), None);
         self.solids.resize(scene.meshes.len(), false);
@@ -82,9 +87,15 @@ impl Outlines {
                 }
                 let cut_out = piece.cut_by.and_then(|material| self.cut_outs[material]);
                 let item = Item::new(mesh, placement.world_from_mesh, &styles[group]);
-                items.push(Item { group: group as u32, cut_out, ..item });
+                let item = Item { group: group as u32, cut_out, ..item };
+                if self.prepared[&key].is_open {
+                    places.add(scene, placement, item);
+                } else {
+                    items.push(item);
+                }
             }
         }
+        items.extend(self.siblings.items(&mut self.pass, scene, places, has_rim)?);
         // Each part that is pointed at splits its mesh anew.
         self.forget(&|(_, styled, _), prepared| !styled.is_empty() && !prepared.is_used)?;
         Ok(items)
@@ -94,13 +105,15 @@ impl Outlines {
         let (mesh, (shape, styled, has_rim)) = (&scene.meshes[placement.mesh], key);
         if !self.prepared.contains_key(key) {
             let (weld_keys, mut pieces) = (shape.deformed_by_node.and_then(|_| mesh.weld_keys()), Vec::new());
+            let mut is_open = shape.deformed_by_node.is_none() && styled.is_empty();
             for mut piece in pieces::split(scene, mesh, styled) {
                 let outlined = piece.prepare(mesh, weld_keys.as_deref(), *has_rim)?;
                 self.solids[shape.mesh] |= piece.is_whole() && outlined.topology().is_solid();
+                is_open &= piece.cut_by.is_none() && outlined.topology().open_edge_count() > 0;
                 pieces.push((piece, self.pass.add_mesh(outlined)));
             }
             let is_posed = shape.deformed_by_node.is_none();
-            self.prepared.insert(key.clone(), Prepared { pieces, is_posed, is_used: true });
+            self.prepared.insert(key.clone(), Prepared { pieces, is_open, is_posed, is_used: true });
         }
         let Some(prepared) = self.prepared.get_mut(key) else { return Ok(()) };
         prepared.is_used = true;
