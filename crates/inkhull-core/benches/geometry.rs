@@ -11,6 +11,9 @@ use inkhull_core::glam::{DMat4, DVec3, UVec2};
 use inkhull_core::plan::Surface;
 use inkhull_core::{DepthRange, Item, OutlineMesh, Planner, Style, Topology, View};
 
+#[global_allocator]
+static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
 fn report(what: &str, runs: u32, mut run: impl FnMut(u32)) {
     let time_ms = |index| {
         let start = Instant::now();
@@ -62,5 +65,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         planner.plan(&view, &surface, &items).expect("the view is sound");
     });
     println!("{} contour edges, drawn as {} strokes", edges.len(), planner.frame.stroke_count);
+    let with_planner_bytes = HEAP.current_usage();
+    drop(planner);
+    println!(
+        "{:.1} bytes kept for each triangle",
+        (with_planner_bytes - HEAP.current_usage()) as f64 / knot.triangles.len() as f64
+    );
     Ok(())
 }
