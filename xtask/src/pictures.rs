@@ -4,7 +4,7 @@ use anyhow::Result;
 use image::{RgbaImage, imageops};
 use xshell::{Shell, cmd};
 
-use crate::{build_cli, sample};
+use crate::{build_cli, chart, sample};
 
 const BACKGROUND: &str = "#eef3f7";
 
@@ -47,6 +47,7 @@ pub fn run(sh: &Shell) -> Result<()> {
         }
         row.save(folder.join(name).with_extension("png"))?;
     }
+    sh.write_file(folder.join("speed.svg"), chart::svg(&sh.read_file("docs/performance.md")?)?)?;
     let drawing = "--size 640x520 --preset cad --view iso --ortho --hidden dashed --hidden-color #9aa7b4 --fill white";
     let (model, drawing) = (path_of("tugboat"), drawing.split(' '));
     Ok(cmd!(sh, "{cli} render {model} -o {folder}/drawing.svg --background {BACKGROUND} {drawing...}").run()?)

@@ -14,9 +14,13 @@ pub fn run(sh: &Shell) -> Result<()> {
     setup::linters(sh)?;
     // What cannot be had should be known before the long builds.
     web::tools::node(sh)?;
-    web::tools::wasm_cargo(sh).map(drop)?;
     cmd!(sh, "cargo fmt --all --check").run()?;
     cmd!(sh, "cargo clippy --workspace --all-targets -- -D warnings").run()?;
+    web::lint_wasm(sh)?;
+    // The fuzzer has a workspace of its own. Without libFuzzer's runtime it needs no C++ compiler.
+    cmd!(sh, "cargo fmt --manifest-path fuzz/Cargo.toml --check").run()?;
+    let fuzz = cmd!(sh, "cargo clippy --manifest-path fuzz/Cargo.toml --no-default-features -- -D warnings");
+    fuzz.env("CARGO_TARGET_DIR", target_dir()).run()?;
     build(sh)?;
     setup::desktop(sh)?;
     cmd!(sh, "cargo test --workspace").run()?;

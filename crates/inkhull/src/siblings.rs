@@ -9,9 +9,12 @@ use inkhull_wgpu::{Item, MeshId, OutlinePass};
 
 use crate::{RenderError, pieces};
 
-/// One frame's open meshes, by their parent, transform and group: an item for the first, and each one's place in the scene.
+/// A parent, the bits of a transform, and a group.
+type Place = (Option<usize>, [u64; 16], u32);
+
+/// One frame's open meshes: in each place an item for the first, and the number of each in the scene.
 #[derive(Default)]
-pub(crate) struct Places<'a>(BTreeMap<(Option<usize>, [u64; 16], u32), (Item<'a>, Vec<usize>)>);
+pub(crate) struct Places<'a>(BTreeMap<Place, (Item<'a>, Vec<usize>)>);
 
 impl<'a> Places<'a> {
     pub fn add(&mut self, scene: &Scene, placement: &Placement, item: Item<'a>) {

@@ -97,6 +97,14 @@ pub fn test(sh: &Shell) -> Result<()> {
     Ok(())
 }
 
+/// Lints the code that is compiled only for browsers.
+pub fn lint_wasm(sh: &Shell) -> Result<()> {
+    let packages = "--package inkhull-wasm-three --package inkhull-wasm-viewer --features webgpu".split(' ');
+    let clippy =
+        tools::wasm_cargo(sh)?.args(["clippy", "--target", TARGET]).args(packages).args(["--", "-D", "warnings"]);
+    Ok(clippy.env("CARGO_TARGET_DIR", target_dir().join("wasm")).run()?)
+}
+
 /// Gets the npm packages and Chromium, and returns the browser's path.
 pub fn browser(sh: &Shell) -> Result<std::path::PathBuf> {
     let _in_web = sh.push_dir(root().join("web"));
