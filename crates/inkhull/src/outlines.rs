@@ -8,7 +8,7 @@ use inkhull_wgpu::{CutOut, CutOutId, Item, MeshId, Method, OutlinePass, Style};
 use crate::model::Shape;
 use crate::parts::Groups;
 use crate::pieces::{self, Piece};
-use crate::siblings::{Places, Siblings};
+use crate::siblings::{Open, Siblings};
 use crate::surfaces::Surfaces;
 use crate::{Gpu, Model, PartStyle, RenderError};
 
@@ -45,7 +45,7 @@ impl Outlines {
             self.pass.remove_cut_out(cut_out)?;
         }
         self.solids.clear();
-        self.siblings.forget(&mut self.pass)?;
+        self.siblings.forget_unused(&mut self.pass)?;
         self.forget(&|_, _| true)
     }
 
@@ -63,7 +63,7 @@ impl Outlines {
         parts: &[PartStyle],
         styles: &'a [Style],
     ) -> Result<Vec<Item<'a>>, RenderError> {
-        let (scene, mut items, mut places) = (model.scene(), Vec::new(), Places::default());
+        let (scene, mut items, mut open) = (model.scene(), Vec::new(), Vec::new());
         let (groups, has_rim) = (Groups::new(scene, parts), styles.iter().any(|style| style.method == Method::Rim));
         self.cut_outs.resize(scene.materials.len(), None);
         self.solids.resize(scene.meshes.len(), false);
@@ -89,13 +89,13 @@ impl Outlines {
                 let item = Item::new(mesh, placement.world_from_mesh, &styles[group]);
                 let item = Item { group: group as u32, cut_out, ..item };
                 if self.prepared[&key].is_open {
-                    places.add(scene, placement, item);
+                    open.push(Open::new(scene, placement, item));
                 } else {
                     items.push(item);
                 }
             }
         }
-        items.extend(self.siblings.items(&mut self.pass, scene, places, has_rim)?);
+        items.extend(self.siblings.items(&mut self.pass, scene, open, has_rim)?);
         // Each part that is pointed at splits its mesh anew.
         self.forget(&|(_, styled, _), prepared| !styled.is_empty() && !prepared.is_used)?;
         Ok(items)

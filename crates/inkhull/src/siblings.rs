@@ -2,30 +2,37 @@
 //!
 //! CAD programs write a mesh for each face, and some exporters cut a large mesh into several.
 
-use std::collections::{BTreeMap, HashMap};
-
+use inkhull_core::sort::sort_by_key;
 use inkhull_scene::{Mesh, Placement, Primitive, Scene};
 use inkhull_wgpu::{Item, MeshId, OutlinePass};
 
 use crate::{RenderError, pieces};
 
-/// A parent, the bits of a transform, and a group.
-type Place = (Option<usize>, [u64; 16], u32);
+/// An open mesh in one frame.
+pub(crate) struct Open<'a> {
+    /// Its parent, the bits of its transform, and its group.
+    place: (Option<usize>, [u64; 16], u32),
+    mesh: usize,
+    item: Item<'a>,
+}
 
-/// One frame's open meshes: in each place an item for the first, and the number of each in the scene.
-#[derive(Default)]
-pub(crate) struct Places<'a>(BTreeMap<Place, (Item<'a>, Vec<usize>)>);
-
-impl<'a> Places<'a> {
-    pub fn add(&mut self, scene: &Scene, placement: &Placement, item: Item<'a>) {
+impl<'a> Open<'a> {
+    pub fn new(scene: &Scene, placement: &Placement, item: Item<'a>) -> Self {
         let place = (scene.nodes[placement.node].parent, bytemuck::cast(placement.world_from_mesh), item.group);
-        self.0.entry(place).or_insert((item, Vec::new())).1.push(placement.mesh);
+        Self { place, mesh: placement.mesh, item }
     }
 }
 
-/// The joined meshes that the pass has: by what they were made of, and whether with shading normals.
+/// The joined meshes that the pass has, in the order of what they were made of: meshes, and shading normals or not.
 #[derive(Debug, Default)]
-pub(crate) struct Siblings(HashMap<(Vec<usize>, bool), MeshId>);
+pub(crate) struct Siblings(Vec<Joined>);
+
+#[derive(Debug)]
+struct Joined {
+    key: (Vec<usize>, bool),
+    mesh: MeshId,
+    is_used: bool,
+}
 
 impl Siblings {
     /// An item for each place. Joined meshes that none of them uses are freed.
@@ -33,31 +40,34 @@ impl Siblings {
         &mut self,
         pass: &mut OutlinePass,
         scene: &Scene,
-        places: Places<'a>,
+        mut open: Vec<Open<'a>>,
         has_rim: bool,
     ) -> Result<Vec<Item<'a>>, RenderError> {
-        let (mut used, mut items) = (HashMap::new(), Vec::new());
-        for (mut item, meshes) in places.0.into_values() {
-            if meshes.len() > 1 {
-                let key = (meshes, has_rim);
-                if !self.0.contains_key(&key) {
+        sort_by_key(&mut open, |open| open.place);
+        let mut items = Vec::new();
+        for together in open.chunk_by(|a, b| a.place == b.place) {
+            let mut item = together[0].item;
+            if together.len() > 1 {
+                let key = (together.iter().map(|open| open.mesh).collect::<Vec<_>>(), has_rim);
+                let at = self.0.partition_point(|joined| joined.key < key);
+                if self.0.get(at).is_none_or(|joined| joined.key != key) {
                     let whole = join(key.0.iter().map(|&mesh| &scene.meshes[mesh]));
                     let mut piece = pieces::split(scene, &whole, &[]).pop().unwrap_or_default();
-                    self.0.insert(key.clone(), pass.add_mesh(piece.prepare(&whole, None, has_rim)?));
+                    let mesh = pass.add_mesh(piece.prepare(&whole, None, has_rim)?);
+                    self.0.insert(at, Joined { key, mesh, is_used: true });
                 }
-                item.mesh = self.0[&key];
-                used.insert(key, item.mesh);
+                (self.0[at].is_used, item.mesh) = (true, self.0[at].mesh);
             }
             items.push(item);
         }
-        self.0.retain(|key, _| !used.contains_key(key));
-        self.forget(pass)?;
-        self.0 = used;
+        self.forget_unused(pass)?;
         Ok(items)
     }
 
-    pub fn forget(&mut self, pass: &mut OutlinePass) -> Result<(), RenderError> {
-        Ok(self.0.drain().try_for_each(|(_, mesh)| pass.remove_mesh(mesh))?)
+    /// Frees those that have not been asked for since the last call.
+    pub fn forget_unused(&mut self, pass: &mut OutlinePass) -> Result<(), RenderError> {
+        let mut unused = self.0.extract_if(.., |joined| !std::mem::take(&mut joined.is_used));
+        Ok(unused.try_for_each(|joined| pass.remove_mesh(joined.mesh))?)
     }
 }
 

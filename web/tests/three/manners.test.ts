@@ -103,7 +103,8 @@ forEachRelease((test) => {
         }
         return all();
       };
-      const [warm, later] = [cycle(48), cycle(1008)];
+      // The heap has settled once idle things have been swept for the first time, at frame 256.
+      const [warm, later] = [cycle(264), cycle(1008)];
 
       const large = new THREE.SphereGeometry(0.1, 200, 100);
       const crowd = (count: number): number => {

@@ -36,6 +36,8 @@ test('the saved SVG and outlined model are those of the command, and cost no dow
   const viewer = page.locator('inkhull-viewer');
   await page.getByLabel('cad', { exact: true }).check();
   await viewer.press('ArrowRight');
+  // The camera is fitted anew as the next frame is drawn.
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   const svg = await saved(page, 'Save SVG', 'tugboat.svg');
   const [size, camera] = await viewer.evaluate(({ clientWidth, clientHeight, camera }: InkhullViewer) => [
     `--size ${clientWidth}x${clientHeight}`,
