@@ -76,6 +76,8 @@ const withBaselines = (names: Contender[]): Contender[] => [
 
 async function race(plan: Race): Promise<Added[]> {
   const runners = new Map<Contender, Runner & { costs: Cost[] }>();
+  // The context that first compiles a shader stays slower with it, by up to a fifth.
+  await start(plan, 'plain');
   for (const name of withBaselines(['inkhull', ...plan.peers])) {
     const runner = await start(plan, name);
     if (runner) runners.set(name, { ...runner, costs: [] });

@@ -45,13 +45,12 @@ pub(crate) struct Hierarchy {
     radius: f32,
     /// In the order of the topology's pairs.
     edges: Vec<Block>,
-    kinds: Vec<EdgeKind>,
     /// The root first. Box `i` of one level bounds block `i` of the next.
     levels: Vec<Vec<Block>>,
 }
 
 impl Hierarchy {
-    /// Reorders the topology's pairs, so that edges with like planes sit together.
+    /// Reorders the topology's pairs, so that edges with like planes sit together, and tags each with its kind.
     pub fn new(topology: &mut Topology, bounds: Bounds) -> Self {
         let (centre, radius) = (bounds.centre(), bounds.half_size().length());
         let plane_of = |face| {
@@ -63,19 +62,18 @@ impl Hierarchy {
         let unit = |corner: Corner| I16Vec4::from_array(planes[corner.face()]).as_vec4() / f32::from(i16::MAX);
 
         // Rounded normals can mistake the kind only of an edge so flat that it is never surely on the contour.
-        let (mut kinds, mut order) =
-            (Vec::with_capacity(topology.pairs.len()), Vec::with_capacity(topology.pairs.len()));
-        for (&[a, b], index) in topology.pairs.iter().zip(0u64..) {
+        let mut order = Vec::with_capacity(topology.pairs.len());
+        for index in 0..topology.pairs.len() {
+            let [a, b] = topology.pairs[index];
             let (first, second) = (Vec3A::from_vec4(unit(a)), Vec3A::from_vec4(unit(b)));
             // Sharp edges go apart from gentle ones, whose boxes they would swell.
             let bend = (first - second).abs().max_element();
             let class = u32::from(bend > 0.04) + u32::from(bend > 0.15) + u32::from(bend > 0.5);
-            kinds.push(EdgeKind::between(topology, first, second, b));
-            order.push(u64::from(class << 30 | place_on_curve(unit(a))) << 32 | index);
+            topology.pairs[index][0] = a.with_tag(EdgeKind::between(topology, first, second, b) as u32);
+            order.push(u64::from(class << 30 | place_on_curve(unit(a))) << 32 | index as u64);
         }
         crate::sort::sort_words(&mut order);
         topology.pairs = order.iter().map(|&keyed| topology.pairs[keyed as u32 as usize]).collect();
-        kinds = order.iter().map(|&keyed| kinds[keyed as u32 as usize]).collect();
         drop(order);
 
         let planes_of = |[a, b]: &[Corner; 2]| [planes[a.face()], planes[b.face()]];
@@ -86,7 +84,7 @@ impl Hierarchy {
             levels.insert(0, boxes.chunks(LANES).map(|boxes| block_of(boxes, centre_and_half)).collect());
             boxes = boxes.chunks(LANES).map(|boxes| bounds_of(&block_of(boxes, |&corners| corners))).collect();
         }
-        Self { centre, radius, edges, kinds, levels }
+        Self { centre, radius, edges, levels }
     }
 
     /// Appends the pairs that are surely on the contour to `edges`, and returns those in doubt.
@@ -122,7 +120,11 @@ impl Hierarchy {
         let first = edges.len();
         edges.extend(sure.into_iter().map(|(index, front)| {
             let (pair, front) = (topology.pairs[index as usize], front as usize & 1);
-            ContourEdge { ends: [0; 2], wings: [pair[front], pair[1 - front]], kind: self.kinds[index as usize] }
+            ContourEdge {
+                ends: [0; 2],
+                wings: [pair[front], pair[1 - front]],
+                kind: EdgeKind::ALL[pair[0].tag() as usize],
+            }
         }));
         for edge in &mut edges[first..] {
             let [from, to, _] = edge.wings[0].vertices(&topology.faces);

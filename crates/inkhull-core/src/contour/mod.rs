@@ -49,6 +49,8 @@ pub enum EdgeKind {
 }
 
 impl EdgeKind {
+    const ALL: [Self; 6] = [Self::Smooth, Self::Blunt, Self::Sharp, Self::Concave, Self::Border, Self::Crease];
+
     /// The shape between two faces that are wound alike, from their unit normals and the second's corner.
     #[inline]
     pub(crate) fn between(topology: &Topology, first: Vec3A, second: Vec3A, corner: Corner) -> Self {

@@ -42,13 +42,25 @@ pub struct Topology {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Corner(u32);
 
+const TAG_BITS: u32 = 3;
+const _: () = assert!(crate::mesh_data::MAX_TRIANGLES < 1 << (u32::BITS - TAG_BITS - 2));
+
 impl Corner {
     pub(crate) fn new(face: usize, slot: usize) -> Self {
         Self((face << 2 | slot) as u32)
     }
 
     pub(crate) fn face(self) -> usize {
-        (self.0 >> 2) as usize
+        (self.0 << TAG_BITS >> TAG_BITS >> 2) as usize
+    }
+
+    /// With a small number in the bits that no face needs.
+    pub(crate) fn with_tag(self, tag: u32) -> Self {
+        Self(self.0 << TAG_BITS >> TAG_BITS | tag.rotate_right(TAG_BITS))
+    }
+
+    pub(crate) fn tag(self) -> u32 {
+        self.0 >> (u32::BITS - TAG_BITS)
     }
 
     /// The edge's start, its end, and the vertex opposite.
