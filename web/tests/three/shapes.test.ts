@@ -230,6 +230,20 @@ forEachRelease((test) => {
     for (const [name, { inside }] of Object.entries(scores)) expect.soft(inside, name).toBeLessThan(0.02);
   });
 
+  test('T-junctions leave no line on a flat face, with creases or without', async ({ page }) => {
+    const scores = await page.evaluate(async () => {
+      const { THREE, Stage } = lab;
+      const stage = await Stage.create();
+      stage.lookFrom(1, 2, 4);
+      const halves = [1, 3].map((rows, at) => new THREE.PlaneGeometry(1, 2, 1, rows).translate(at - 0.5, 0, 0));
+      const positions = halves.flatMap((half) => [...half.toNonIndexed().getAttribute('position').array]);
+      const face = new THREE.BufferGeometry().setAttribute('position', new THREE.Float32BufferAttribute(positions, 3));
+      return { toon: stage.scoreAlone(stage.add(face)), cad: stage.scoreAlone(stage.add(face), { preset: 'cad' }) };
+    });
+    expectExact(scores);
+    for (const [name, { inside }] of Object.entries(scores)) expect.soft(inside, name).toBeLessThan(0.02);
+  });
+
   test('interleaved, normalised and half-float attributes, groups and draw ranges', async ({ page }) => {
     const scores = await page.evaluate(async () => {
       const { THREE, Stage, ball } = lab;
