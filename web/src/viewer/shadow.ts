@@ -1,11 +1,12 @@
 // What is inside the element. It is built with no markup and no style tag, so a strict CSP allows it.
 
+// Canvases get replaced, and a drop or a click that was aimed at the old one would be lost. So the stage takes those.
 const CSS = `
 :host { display: block; position: relative; width: 100%; aspect-ratio: 4 / 3; contain: content; touch-action: pan-y }
 :host([hidden]) { display: none }
 :host([no-controls]) { touch-action: auto }
 div, canvas { position: absolute; inset: 0; width: 100%; height: 100%; user-select: none; -webkit-user-select: none }
-canvas { object-fit: contain }
+canvas { object-fit: contain; pointer-events: none }
 div { outline: none; touch-action: inherit }
 :host(:not([no-controls])) div { cursor: grab }
 :host(:not([no-controls])) div:active { cursor: grabbing }

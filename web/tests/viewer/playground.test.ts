@@ -111,6 +111,15 @@ for (const backend of BACKENDS) {
   });
 }
 
+test('a drop lands, even if the picture under it is replaced at that moment', async ({ page }) => {
+  await (await open(page)).evaluate(({ shadowRoot }) => {
+    const replace = (): void => shadowRoot?.querySelector('canvas')?.replaceWith(document.createElement('canvas'));
+    for (const type of ['dragenter', 'dragover']) addEventListener(type, replace);
+  });
+  await drop(page, write({ ...gltfFiles() }));
+  await loaded(page, /^card.gltf/);
+});
+
 test('names from a model stay text', async ({ page }) => {
   const markup = '<img src=x onerror=alert(1)>';
   await open(page);
