@@ -28,17 +28,17 @@ impl Default for Crowd {
 }
 
 impl Crowd {
-    /// `has_room` says whether the table of edges can take more meshes.
-    pub fn choose(&mut self, items: &mut [Seen], meshes: &Meshes, screen: &Screen, has_room: bool) {
+    pub fn choose(&mut self, items: &mut [Seen], meshes: &mut Meshes, screen: &Screen) {
+        items.iter().for_each(|seen| meshes[seen.item.mesh].far_copies = 0);
         let total_ms: f32 = items.iter().map(|seen| cost_ms(seen, &meshes[seen.item.mesh].mesh)).sum();
         self.is_gathered = total_ms > self.budget_ms * if self.is_gathered { DISPERSED_SHARE } else { 1.0 };
         let mut spare_ms = self.budget_ms / 2.0;
         for seen in items {
-            let kept = &meshes[seen.item.mesh];
+            let kept = &mut meshes[seen.item.mesh];
+            kept.far_copies += usize::from(seen.is_far) * seen.item.copy_count();
             let is_single = seen.item.instances.is_none();
             let can_go = !kept.mesh.is_deformed
                 && kept.mesh.topology.faces.len() <= MAX_FACES
-                && (has_room || !kept.shelved.is_empty())
                 && (seen.planes.is_empty() || !is_single);
             if self.is_gathered && can_go {
                 let cost_ms = cost_ms(seen, &kept.mesh);
@@ -64,5 +64,5 @@ fn cost_ms(seen: &Seen, mesh: &OutlineMesh) -> f32 {
     }
     let faces = mesh.topology.faces.len() as f32;
     let posing_ms = if seen.item.joints.is_empty() { 0.0 } else { 1e-5 * faces };
-    (0.005 + 0.0015 * faces.sqrt() + posing_ms) * seen.item.instances.map_or(1, |it| it.matrices.len()) as f32
+    (0.005 + 0.0015 * faces.sqrt() + posing_ms) * seen.item.copy_count() as f32
 }

@@ -2,12 +2,13 @@
 
 use glam::{DMat4, Vec3};
 
+use super::aspects::{self, ASPECT_COUNT};
 use super::field::Field;
 use super::layout::{INK_WIDTH_IS_IN_VIEW_UNITS, Ink, Placement, Table, Texel, rows_of};
 use super::pens::{self, Pens};
-use super::pipeline::{IS_CLIPPED, IS_POSED, IS_REPEATED, IS_SKINNED, TESTS_EDGES};
+use super::pipeline::{HAS_ASPECTS, IS_CLIPPED, IS_POSED, IS_REPEATED, IS_SKINNED, TESTS_EDGES};
 use super::planner::Kept;
-use super::shelf::Copies;
+use super::shelf::{Copies, List};
 use super::survey::{NOWHERE, Rect, Seen, union};
 use super::{Cull, GeometryKind, Source, Surface};
 use crate::Method;
@@ -163,9 +164,13 @@ impl<'a> Gatherer<'a> {
             }
             // The GPU's strokes know no width scales.
             if seen.is_on_gpu && (kind != PenKind::ShellCorners || kept.mesh.width_scales.is_empty()) {
-                let edges = kept.shelve(Some(kind), self.tables[0]);
-                let variant = TESTS_EDGES | plain.variant | if kept.mesh.has_skin() { IS_POSED } else { 0 };
-                let source = Source::Quads(0, edges.len() as u32);
+                let has_aspects = kind == PenKind::Contour && seen.is_far && kept.far_copies >= aspects::MIN_COPIES;
+                let edges = kept.shelve(if has_aspects { List::Aspects } else { List::Edges(kind) }, self.tables[0]);
+                let variant = TESTS_EDGES
+                    | plain.variant
+                    | (u32::from(kept.mesh.has_skin()) * IS_POSED)
+                    | (u32::from(has_aspects) * HAS_ASPECTS);
+                let source = Source::Quads(0, (edges.len() / if has_aspects { ASPECT_COUNT / 4 } else { 1 }) as u32);
                 let placement = Placement { label: self.frame.number_of(ink), first_edge: edges.start, ..placement };
                 self.frame
                     .placed
@@ -241,7 +246,7 @@ impl<'a> Gatherer<'a> {
                 kept.mesh.local_joints(item.joints).for_each(|joint| frame.extras.extend_from_slice(&rows_of(&joint)));
             }
             if seen.is_on_gpu {
-                placement.first_vertex = kept.shelve(None, self.tables[0]).start;
+                placement.first_vertex = kept.shelve(List::Vertices, self.tables[0]).start;
                 posed_by = kept.mesh.has_skin().then_some((Source::Quads(0, 1), kept.mesh.topology.vertex_count()));
             }
         }

@@ -7,6 +7,7 @@ use glam::{DMat4, DVec4, Mat3A, Mat4, Vec3A};
 use super::MeshId;
 use crate::Style;
 use crate::bounds::Bounds;
+use crate::float::Bounded;
 
 /// One outlined object in one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +35,10 @@ impl<'a> Item<'a> {
     pub fn new(mesh: MeshId, world_from_mesh: DMat4, style: &'a Style) -> Self {
         Self { mesh, world_from_mesh, style, group: 0, joints: &[], instances: None, clip_planes: &[], cut_out: None }
     }
+
+    pub(super) fn copy_count(&self) -> usize {
+        self.instances.map_or(1, |instances| instances.matrices.len())
+    }
 }
 
 /// A back end's number for something that decides which of a mesh's pixels are drawn, such as a texture's alpha.
@@ -50,21 +55,24 @@ pub struct Instances {
     origins: Bounds,
     /// The greatest size of each coefficient.
     stretch: Mat3A,
+    /// The greatest [`magnification`].
+    pub(super) magnification: f32,
 }
 
 impl Instances {
     /// Each matrix is applied before the item's own. Those that mirror get no `hull`, and no line if one-sided and flooded.
     pub fn new(matrices: Vec<Mat4>) -> Self {
         static LAST_SERIAL: AtomicU32 = AtomicU32::new(0);
-        let (mut origins, mut stretch) = (Bounds::EMPTY, [Vec3A::ZERO; 3]);
+        let (mut origins, mut stretch, mut most) = (Bounds::EMPTY, [Vec3A::ZERO; 3], 0.0);
         for matrix in matrices.iter().filter(|matrix| matrix.is_finite()) {
+            most = magnification(matrix).at_least(most);
             origins = origins.with(Vec3A::from_vec4(matrix.w_axis));
             for (axis, longest) in stretch.iter_mut().enumerate() {
                 *longest = longest.max(Vec3A::from_vec4(matrix.col(axis)).abs());
             }
         }
         let stretch = Mat3A::from_cols(stretch[0], stretch[1], stretch[2]);
-        Self { matrices, serial: LAST_SERIAL.fetch_add(1, Ordering::Relaxed), origins, stretch }
+        Self { matrices, serial: LAST_SERIAL.fetch_add(1, Ordering::Relaxed), origins, stretch, magnification: most }
     }
 
     /// A number that it shares only with its clones.
@@ -77,6 +85,13 @@ impl Instances {
         let reach = self.stretch * bounds.low.abs().max(bounds.high.abs());
         Bounds { low: self.origins.low - reach, high: self.origins.high + reach }
     }
+}
+
+/// No length grows by more than this under a transform. It is exact if that has no shear.
+#[inline(never)]
+pub(super) fn magnification(transform: &Mat4) -> f32 {
+    let linear = Mat3A::from_mat4(*transform);
+    ((linear.transpose() * linear).abs() * Vec3A::ONE).max_element().sqrt()
 }
 
 impl PartialEq for Instances {

@@ -1,5 +1,7 @@
 //! The data that shaders read, word for word as `frame.wgsl` and `placement.wgsl` do.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
@@ -38,6 +40,10 @@ impl Table {
 
     pub(super) fn len(&self) -> u32 {
         self.used as u32
+    }
+
+    pub(super) fn get(&self, texels: &Range<u32>) -> &[Texel] {
+        &self.texels[texels.start as usize..texels.end as usize]
     }
 
     pub(super) fn clear(&mut self) {

@@ -5,6 +5,7 @@
 //! has two winners, and in the host's pass only they blend: the nearest stroke, which shows if any does, and the one
 //! that covers most, which adds what the nearest leaves. Nothing needs a stencil buffer, or to read the host's depth.
 
+mod aspects;
 mod crowd;
 mod field;
 mod gather;

@@ -12,6 +12,8 @@ pub(super) const IS_CLIPPED: u32 = 256;
 pub(super) const IS_SHAPE: u32 = 512;
 /// Strokes come from testing edges, not from the frame's table.
 pub(super) const TESTS_EDGES: u32 = 1024;
+/// Those edges come from the list for each copy's direction.
+pub(super) const HAS_ASPECTS: u32 = 2048;
 
 /// A part of a line.
 #[derive(Clone, Copy)]

@@ -9,12 +9,15 @@ use super::crowd::Crowd;
 use super::gather::{Gathered, Gatherer, Group};
 use super::pens::{self, Pens};
 use super::schedule::Schedule;
-use super::shelf::{Copies, MAX_EDGE_TEXELS, Shelved};
+use super::shelf::{Copies, Shelved};
 use super::survey::Seen;
 use super::{FramePlan, Geometry, GeometryKind, Item, Surface};
 use crate::sort::sorted_indices;
 use crate::view::Screen;
 use crate::{MeshError, Method, OutlineMesh, View};
+
+/// Each crease angle has a list of its own, and a slider must not pile them up.
+const MAX_LISTS: usize = 8;
 
 slotmap::new_key_type! {
     /// A mesh that was added to a [`Planner`].
@@ -45,6 +48,8 @@ pub enum PlanError {
 pub(super) struct Kept {
     pub mesh: OutlineMesh,
     pub shelved: Vec<Shelved>,
+    /// How often the frame shows it from far off.
+    pub far_copies: usize,
 }
 
 pub(super) type Meshes = SlotMap<MeshId, Kept>;
@@ -72,7 +77,7 @@ impl Planner {
         if mesh.unwelded.triangles.is_empty() {
             mesh.topology.weld.ids = Vec::new();
         }
-        self.meshes.insert(Kept { mesh, shelved: Vec::new() })
+        self.meshes.insert(Kept { mesh, shelved: Vec::new(), far_copies: 0 })
     }
 
     /// A mesh that is kept.
@@ -134,8 +139,11 @@ impl Planner {
         self.frame.draws.clear();
         let screen = &Screen::new(view, surface.depth).ok_or(PlanError::View)?;
         let mut seen = self.survey(items, screen)?;
+        self.crowd.choose(&mut seen, &mut self.meshes, screen);
+        if let Some(seen) = seen.iter().find(|seen| self.meshes[seen.item.mesh].shelved.len() > MAX_LISTS) {
+            self.unshelve(seen.item.mesh)?;
+        }
         let [_, edges, instances] = &mut self.frame.tables;
-        self.crowd.choose(&mut seen, &self.meshes, screen, edges.len() < MAX_EDGE_TEXELS);
         self.copies.make_room(seen.iter().filter_map(|seen| seen.item.instances), instances);
 
         let flooded = groups_where(&seen, &|index| pens::floods(&seen[index]));
@@ -147,12 +155,16 @@ impl Planner {
         let masked = groups_where(&seen, &|index| pens[index].needs_mask);
 
         let mut gatherer = Gatherer::new(&mut self.gathered, screen, surface, &mut self.copies, [edges, instances]);
-        for (seen, pens) in seen.iter().zip(&pens) {
+        for (seen, pens) in seen.iter_mut().zip(&pens) {
+            // The rest of the largest texture is for further lists of the meshes that it has.
+            let has_room = gatherer.tables[0].rows() < surface.max_side_px as usize / 4;
+            let kept = &mut self.meshes[seen.item.mesh];
+            seen.is_on_gpu &= has_room || !kept.shelved.is_empty() || kept.mesh.is_posed_on_gpu;
             let group = Group {
                 is_masked: masked.binary_search(&seen.item.group).is_ok(),
                 rank: flooded.binary_search(&seen.item.group).unwrap_or(0),
             };
-            gatherer.add(seen, &mut self.meshes[seen.item.mesh], pens, &group);
+            gatherer.add(seen, kept, pens, &group);
         }
         let Gatherer { field, inked_px, .. } = gatherer;
         Schedule { view, screen, surface, field, inked_px }.fill(&mut self.frame, &self.gathered)

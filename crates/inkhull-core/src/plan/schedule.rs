@@ -34,7 +34,8 @@ const fn off_screen(program: Program, variant: u32) -> Pipeline {
 const SKIN: Pipeline = off_screen(Program::Skin, 0);
 const MASK: Pipeline = off_screen(Program::Group, 0);
 const SHAPES: Pipeline = off_screen(Program::Shape, IS_SHAPE);
-const ELECT_NEAREST: Pipeline = off_screen(Program::ElectNearest, IS_ELECTION | Part::Fringe as u32);
+const ELECT_NEAREST_FRINGES: Pipeline = off_screen(Program::ElectNearest, IS_ELECTION | Part::Fringe as u32);
+const ELECT_NEAREST: Pipeline = off_screen(Program::ElectNearest, IS_ELECTION | Part::ElectedCore as u32);
 const ELECT_FRINGES: Pipeline = off_screen(Program::ElectFullest, IS_ELECTION | Part::Fringe as u32);
 const ELECT_CORES: Pipeline = off_screen(Program::ElectFullest, IS_ELECTION | Part::ElectedCore as u32);
 const RIM: Pipeline = pipeline(Program::Rim, 0, NearerOrEqual, false, Blend);
@@ -55,7 +56,7 @@ const FLOOD_FRINGES: Pipeline = Pipeline { program: Program::Flood, ..FRINGES };
 const LAYERS: [(Layer, &[(Pipeline, Role)]); 5] = [
     (Layer::Posed, &[(SKIN, Role::Pose)]),
     (Layer::Groups, &[(MASK, Role::Mask)]),
-    (Layer::Nearest, &[(ELECT_NEAREST, Role::Opaque), (ELECT_NEAREST, Role::Elected)]),
+    (Layer::Nearest, &[(ELECT_NEAREST_FRINGES, Role::Opaque), (ELECT_NEAREST, Role::Elected)]),
     (Layer::Fullest, &[(ELECT_FRINGES, Role::Opaque), (ELECT_CORES, Role::Elected)]),
     (Layer::Shapes, &[(SHAPES, Role::Shape)]),
 ];

@@ -2,7 +2,8 @@
 
 use glam::{DMat4, DVec4, Mat4, Vec2, Vec3A, Vec3Swizzles, Vec4};
 
-use super::Item;
+use super::item::magnification;
+use super::{Item, aspects};
 use crate::bounds::Bounds;
 use crate::stroke::MAX_WIDTH_PX;
 use crate::view::Screen;
@@ -35,6 +36,8 @@ pub(super) struct Seen<'a> {
     pub is_pixels: bool,
     /// Whether its edges are tested on the GPU.
     pub is_on_gpu: bool,
+    /// Whether it is rigid, and so small for its distance that its mesh's [`aspects`] hold for it.
+    pub is_far: bool,
 }
 
 impl<'a> Seen<'a> {
@@ -42,8 +45,7 @@ impl<'a> Seen<'a> {
     pub fn new(item: &'a Item<'a>, mesh: &OutlineMesh, screen: &Screen) -> Option<Self> {
         let (style, has_faces) = (item.style, !mesh.topology.faces.is_empty());
         let view_from_mesh = screen.view_from_world * item.world_from_mesh;
-        let has_copies = item.instances.is_none_or(|instances| !instances.matrices.is_empty());
-        if !(has_faces || item.cut_out.is_some()) || !has_copies || !view_from_mesh.is_finite() {
+        if !(has_faces || item.cut_out.is_some()) || item.copy_count() == 0 || !view_from_mesh.is_finite() {
             return None;
         }
         let mut seen = Self {
@@ -54,6 +56,7 @@ impl<'a> Seen<'a> {
             planes: item.clip_planes.iter().map(|&plane| screen.view_from_world_planes * plane).collect(),
             is_pixels: item.cut_out.is_some() && (style.method != Method::Contour || !has_faces),
             is_on_gpu: mesh.is_posed_on_gpu,
+            is_far: false,
         };
         let nearness = if has_faces && !mesh.is_posed_on_gpu { seen.fit(mesh, screen)? } else { f32::MAX };
 
@@ -75,9 +78,11 @@ impl<'a> Seen<'a> {
         let origin = mesh.topology.origin;
         let mut bounds = mesh.bounds_under(self.item.joints);
         let mut view_from_bounds = self.view_from_mesh;
+        let mut radius = bounds.low.abs().max(bounds.high.abs()).length() * magnification(&view_from_bounds.as_mat4());
         match self.item.instances {
             Some(instances) => {
                 let origin = Vec3A::from(origin);
+                radius *= instances.magnification;
                 bounds = instances.spread(Bounds { low: bounds.low + origin, high: bounds.high + origin });
             }
             None => view_from_bounds = mesh.placed_by(&view_from_bounds),
@@ -103,6 +108,9 @@ impl<'a> Seen<'a> {
             corners.with(Vec3A::from_vec4(seen) / seen.w)
         });
         self.rect_px = [corners.low.xy(), corners.high.xy()];
+        self.is_far = (!screen.is_perspective || radius * corners.high.z < aspects::MAX_SPREAD)
+            && mesh.topology.faces.len() <= aspects::MAX_FACES
+            && !mesh.has_skin();
         Some(corners.high.z)
     }
 }

@@ -10,11 +10,13 @@ mod ribbon;
 mod section;
 mod simplify;
 mod spurs;
+mod valleys;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec4, Mat4, Vec2, Vec3A, Vec4};
 
 use crate::OutlineMesh;
+use crate::bounds::Bounds;
 use crate::contour::ContourEdge;
 use crate::float::Bounded;
 use crate::view::{Screen, Size};
@@ -100,7 +102,8 @@ struct Segment {
     direction: Vec2,
     length_px: f32,
     edge: ContourEdge,
-    is_all_valley: bool,
+    /// Whether all those edges are valleys, and out of sight.
+    is_hidden_valley: bool,
     /// How far it is skipped as part of a small loop, from 0 to 1.
     spur: f32,
     reach: Reach,
@@ -112,8 +115,10 @@ struct Projection<'a> {
     section: &'a Section,
     /// Whether it has no border, not even a cut.
     is_closed: bool,
-    /// Whether its inside is out of sight, and its valleys with it.
-    is_sealed: bool,
+    /// Whether a clipping plane or the near plane passes through it.
+    is_cut_open: bool,
+    /// See [`valleys::window`].
+    window: Option<Bounds>,
     screen: &'a Screen,
     screen_from_local: Mat4,
     pen: Pen,
@@ -162,8 +167,10 @@ impl Stroker {
                 }
             }
             let Self { edges, section, chainer, points, segments } = self;
-            let is_sealed = is_closed && mesh.topology.faces_outward && !planes.contains(&screen.depth_planes[0]);
-            let projection = Projection { mesh, section, is_closed, is_sealed, screen, screen_from_local, pen };
+            let is_cut_open = !clip_planes.is_empty() || planes.contains(&screen.depth_planes[0]);
+            let mut projection =
+                Projection { mesh, section, is_closed, is_cut_open, window: None, screen, screen_from_local, pen };
+            projection.window = valleys::window(&projection);
             chainer.for_each_chain(edges, mesh.topology.vertex_count() + section.points.len(), |chain| {
                 if !chain.iter().any(|edge| pen.draws(edge)) {
                     return;

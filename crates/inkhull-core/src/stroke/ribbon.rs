@@ -11,7 +11,7 @@
 
 use glam::{Vec3A, Vec3Swizzles};
 
-use super::{Pen, PenKind, Projection, Segment, Stroke, pressure, spurs};
+use super::{Pen, PenKind, Projection, Segment, Stroke, pressure, spurs, valleys};
 use crate::contour::EdgeKind;
 use crate::float::Bounded;
 
@@ -33,7 +33,8 @@ const BLUNT_SHELL_PUSH: f32 = 1.5;
 /// A border lies this far back, so that a surface which carries on from it hides its line.
 const BORDER_PUSH_PX: f32 = 0.5;
 /// Half a crease follows its face between these tilts, and stays this far above it.
-const CREASE_TILTS: [f32; 2] = [-2.0, 8.0];
+const MIN_CREASE_TILT: f32 = -2.0;
+const MAX_CREASE_TILT: f32 = 8.0;
 const CREASE_CLEARANCE: f32 = 0.6;
 /// A stroke this thin is not worth a quad.
 const MIN_PRESSURE: f32 = 0.05;
@@ -69,6 +70,7 @@ pub(super) fn lay(
     if is_freehand {
         spurs::mark(segments, spare, is_closed, width_px);
         pressure::measure(segments, is_closed, width_px);
+        valleys::expose(segments, is_closed, projection);
     }
 
     let (first, last) = (segments[0], segments[segments.len() - 1]);
@@ -78,10 +80,7 @@ pub(super) fn lay(
         let end_cap = next.map_or(1.0, |next| cap_between(segment, next, pen));
         let caps = [std::mem::replace(&mut start_cap, end_cap), end_cap];
         let is_valley = segment.edge.kind == EdgeKind::Concave;
-        if !pen.draws(&segment.edge)
-            || (is_valley && projection.is_sealed && segment.is_all_valley)
-            || !is_on_screen(segment, projection)
-        {
+        if !pen.draws(&segment.edge) || segment.is_hidden_valley || !is_on_screen(segment, projection) {
             continue;
         }
         let length = segment.length_px / width_px;
@@ -141,7 +140,7 @@ fn ribbon_of(segment: &Segment, width_px: f32, projection: &Projection) -> Ribbo
     }
     let [own, hidden] = face_tilts(segment, projection);
     if segment.edge.kind == EdgeKind::Crease {
-        let tilt = own.clamp(CREASE_TILTS[0], CREASE_TILTS[1]) + CREASE_CLEARANCE;
+        let tilt = own.clamp(MIN_CREASE_TILT, MAX_CREASE_TILT) + CREASE_CLEARANCE;
         return Ribbon { tilt, push_px: -CREASE_CLEARANCE, cap_tilts: [-SMOOTH_TILT, MAX_TILT], own_tilt: None };
     }
     let (tilt, push_px) = match segment.edge.kind {

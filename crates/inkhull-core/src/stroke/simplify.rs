@@ -63,7 +63,7 @@ fn split(points: &[Point], weights: &[Vec3A; 2], segments: &mut Vec<Segment>) {
             direction,
             length_px,
             edge: longest[0].edge,
-            is_all_valley: points[..last].iter().all(|point| point.edge.kind == EdgeKind::Concave),
+            is_hidden_valley: points[..last].iter().all(|point| point.edge.kind == EdgeKind::Concave),
             spur: 0.0,
             reach: Reach::default(),
         });

@@ -6,6 +6,7 @@
 mod access;
 mod orient;
 mod pairing;
+mod seal;
 mod stitch;
 
 use std::ops::Range;
@@ -15,6 +16,7 @@ use glam::{Vec3, Vec3A};
 use crate::{MeshData, MeshError, Weld};
 pub use access::Across;
 use pairing::Pairing;
+use seal::Seal;
 
 /// A mesh's welded vertices, its faces that have any area, and the edges between them.
 #[derive(Clone, Debug, Default)]
@@ -31,8 +33,7 @@ pub struct Topology {
     pub(crate) wings: Vec<Wing>,
     /// Whether no edge is open.
     pub(crate) is_closed: bool,
-    /// Whether every piece is closed, and now faces outward.
-    pub(crate) faces_outward: bool,
+    pub(crate) seal: Seal,
     /// Whether any face was given looking inward.
     was_turned: bool,
     pub(crate) weld: Weld,

@@ -5,26 +5,25 @@
 
 use glam::Vec3A;
 
-use super::{Corner, Pairing, Topology};
+use super::seal::Enclosure;
+use super::{Corner, Pairing, Seal, Topology};
 
 /// An open piece is inside out only when its faces clearly look at its middle; otherwise the file is believed.
 const CLEAR_VOLUME_SHARE: f64 = 0.5;
 
-/// Returns whether any face was turned, and sets [`Topology::faces_outward`].
+/// Returns whether any face was turned, and sets [`Topology::seal`].
 pub(super) fn turn_outward(topology: &mut Topology, pairing: &Pairing) -> bool {
     let is_one_sided = !topology.two_sided.contains(&true);
-    let is_watertight = pairing.lone.is_empty() && pairing.crowded.is_empty();
-    if is_one_sided && !(is_watertight && pairing.opposed.is_empty()) {
-        return false;
-    }
     let mut forest = Forest((0..topology.faces.len() as u32).map(|face| face << 1).collect());
     let mut rim: Vec<Corner> = pairing.lone.iter().chain(pairing.crowded.iter().flatten()).copied().collect();
     for (pairs, opposed) in [(&pairing.agreeing, false), (&pairing.opposed, true)] {
         for &[a, b] in pairs {
-            if is_one_sided || (topology.two_sided[a.face()] && topology.two_sided[b.face()]) {
+            // One-sided faces cannot be turned to agree.
+            let sides = if is_one_sided { [false; 2] } else { [a, b].map(|corner| topology.two_sided[corner.face()]) };
+            if sides[0] == sides[1] && (sides[0] || !opposed) {
                 forest.join(a.face(), b.face(), opposed);
             } else {
-                rim.extend([a, b].into_iter().filter(|corner| topology.two_sided[corner.face()]));
+                rim.extend([a, b]);
             }
         }
     }
@@ -32,7 +31,7 @@ pub(super) fn turn_outward(topology: &mut Topology, pairing: &Pairing) -> bool {
     let label = |face: usize| ((labels[face] >> 1) as usize, labels[face] & 1 == 1);
 
     let mut pieces = vec![Piece::default(); piece_count];
-    for corner in rim {
+    for corner in &rim {
         pieces[label(corner.face()).0].is_open = true;
     }
     // Each piece is measured from its middle. One closed piece has the same volume from anywhere.
@@ -47,12 +46,13 @@ pub(super) fn turn_outward(topology: &mut Topology, pairing: &Pairing) -> bool {
     for run in labels.chunk_by(|a, b| a == b) {
         let (piece, differs) = label(face);
         pieces[piece].measure((face..face + run.len()).map(|face| topology.plane(face)), differs);
+        pieces[piece].is_two_sided = topology.two_sided[face];
         face += run.len();
     }
     let looks_inward: Vec<bool> = pieces.iter().map(Piece::root_looks_inward).collect();
 
-    topology.faces_outward = is_watertight
-        && if is_one_sided { !looks_inward.contains(&true) } else { !topology.two_sided.contains(&false) };
+    let enclosures = pieces.iter().map(Piece::enclosure).collect();
+    topology.seal = Seal::new(topology, pairing, &rim, enclosures, &|face| label(face).0);
     if pairing.opposed.is_empty() && !looks_inward.contains(&true) {
         return false;
     }
@@ -71,11 +71,14 @@ pub(super) fn turn_outward(topology: &mut Topology, pairing: &Pairing) -> bool {
 #[derive(Clone, Default)]
 struct Piece {
     is_open: bool,
+    is_two_sided: bool,
     faces: u32,
     faces_that_differ: u32,
     middle: Vec3A,
     volume: f64,
     unsigned_volume: f64,
+    /// Of an open piece.
+    area: f32,
 }
 
 impl Piece {
@@ -91,6 +94,7 @@ impl Piece {
             let cone = f64::from(normal.dot(point - self.middle));
             volume += cone;
             if self.is_open {
+                self.area += normal.length() / 2.0;
                 // The second term keeps the rounding errors of a flat piece from looking like a verdict.
                 unsigned_volume += cone.abs()
                     + 1e-2 * f64::from(normal.abs().max_element() * (point - self.middle).abs().max_element());
@@ -100,9 +104,18 @@ impl Piece {
         self.unsigned_volume += unsigned_volume;
     }
 
+    fn has_an_inside(&self) -> bool {
+        !self.is_open || self.volume.abs() > CLEAR_VOLUME_SHARE * self.unsigned_volume
+    }
+
     fn root_looks_inward(&self) -> bool {
-        let has_an_inside = !self.is_open || self.volume.abs() > CLEAR_VOLUME_SHARE * self.unsigned_volume;
-        if has_an_inside { self.volume < 0.0 } else { self.faces_that_differ * 2 > self.faces }
+        if self.has_an_inside() { self.volume < 0.0 } else { self.faces_that_differ * 2 > self.faces }
+    }
+
+    fn enclosure(&self) -> Enclosure {
+        let is_inside_out = self.has_an_inside() && self.volume < 0.0;
+        let faces_outward = self.has_an_inside() && (self.is_two_sided || !is_inside_out);
+        Enclosure { is_inside_out, faces_outward, area: self.area, rim_length: 0.0 }
     }
 }
 

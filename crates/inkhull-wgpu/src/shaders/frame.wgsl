@@ -10,6 +10,7 @@ override IS_SKINNED: bool = (VARIANT & 64u) != 0u;
 override IS_POSED: bool = (VARIANT & 128u) != 0u;
 override IS_CLIPPED: bool = (VARIANT & 256u) != 0u;
 override IS_SHAPE: bool = (VARIANT & 512u) != 0u;
+override HAS_ASPECTS: bool = (VARIANT & 2048u) != 0u;
 
 const WHOLE = 0u;
 const CORE = 1u;

@@ -85,5 +85,6 @@ fn skin_position(quad: SkinFragment) -> @location(0) vec4u {
         discard;
     }
     let first = quad.ids.z + vertex * 2u;
-    return bitcast<vec4u>(skin_matrix(edge_texel(first + 1u), quad.ids.w) * bitcast<vec4f>(edge_texel(first)));
+    let rest = vec4f(bitcast<vec3f>(edge_texel(first).xyz), 1.0);
+    return bitcast<vec4u>(skin_matrix(edge_texel(first + 1u), quad.ids.w) * rest);
 }

@@ -4,6 +4,7 @@
 // fragment's own position and not from varyings, which the rasteriser's snapping would bend.
 
 const PAD_PX = 0.75;
+const WHOLE_PAD_PX = 0.25;
 // Covers the gap between a merged stroke and the edges that it stands for.
 const OVERLAP_PX = 0.1;
 const CORE_FROM = 0.999;
@@ -55,13 +56,21 @@ fn stroke_corner(stroke: Stroke, vertex: u32) -> StrokeFragment {
     let is_outer = (vertex & 1u) != 0u;
     let caps_px = stroke.caps * (widths_px + 0.5);
     // A stroke may win a pixel only if its quad will cover all of it, so it stands for election without its pad.
-    let pad_px = select(PAD_PX, OVERLAP_PX, IS_ELECTION);
-    let along_px = select(-caps_px.x - pad_px, length_px + caps_px.y + pad_px, is_end);
+    // Drawn whole, it needs less: it shares a pixel's samples with the next stroke, and the faintest pixels get none.
+    let pad_px = select(select(PAD_PX, WHOLE_PAD_PX, PART == WHOLE), OVERLAP_PX, IS_ELECTION);
+    let ends_pad_px = select(vec2f(pad_px), mix(vec2f(OVERLAP_PX), vec2f(pad_px), stroke.caps), PART == WHOLE);
+    let along_px = select(-caps_px.x - ends_pad_px.x, length_px + caps_px.y + ends_pad_px.y, is_end);
     let share = (along_px + caps_px.x + PAD_PX) / (length_px + caps_px.x + caps_px.y + 2.0 * PAD_PX);
     // On the inner side, a pixel whose centre is on the object may still have samples beside it.
     let inward_px = select(select(2.0 * PAD_PX, OVERLAP_PX, PART == WHOLE || PART == CORE), PAD_PX, IS_ELECTION);
     // The object itself covers that side, which does not make the line hidden.
     var outward_px = select(select(-inward_px, 0.0, PART == HIDDEN), max(widths_px.x, widths_px.y) + 0.5 + pad_px, is_outer);
+    // A fringe is a band along the outer side, as deep as the round ends bend in.
+    let core_px = max(min(widths_px.x, widths_px.y) - 0.5, 0.0);
+    let past_end_px = max(caps_px.x, caps_px.y) + pad_px;
+    if PART == FRINGE && !is_outer && core_px > max(past_end_px, 2.0 * PAD_PX) {
+        outward_px = sqrt(core_px * core_px - past_end_px * past_end_px) - pad_px;
+    }
     var lift = ribbon.z * outward_px;
     if PART == SEAM {
         outward_px = select(0.0, -1.0, !is_outer && ribbon.w > 0.0);
@@ -146,10 +155,15 @@ fn stroke_ink(stroke: StrokeFragment) -> @location(0) vec4f {
     return premultiplied(stroke.color, coverage);
 }
 
+// Whether a stroke stands for election at a pixel. An opaque core has no need to.
+fn stands(coverage: f32) -> bool {
+    return coverage > 0.0 && (PART != FRINGE || coverage < CORE_FROM);
+}
+
 @fragment
 fn elect_nearest(stroke: StrokeFragment) -> @location(0) u32 {
     let coverage = stroke_coverage(stroke, stroke.position.xy);
-    if coverage <= 0.0 {
+    if !stands(coverage) {
         discard;
     }
     return ballot(stroke, coverage);
@@ -164,7 +178,7 @@ struct Vote {
 @fragment
 fn elect_fullest(stroke: StrokeFragment) -> Vote {
     let coverage = stroke_coverage(stroke, stroke.position.xy);
-    if coverage <= 0.0 || (PART == FRINGE && coverage >= CORE_FROM) {
+    if !stands(coverage) {
         discard;
     }
     let is_reversed = frame.near_depth > frame.far_depth;

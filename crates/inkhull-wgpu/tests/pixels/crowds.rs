@@ -1,7 +1,7 @@
 //! Instances, and edges that are tested on the GPU.
 
 use inkhull_wgpu::Instances;
-use inkhull_wgpu::glam::{Affine3A, DMat4, Mat4, dvec3, vec3};
+use inkhull_wgpu::glam::{Affine3A, DMat4, Mat4, Quat, UVec2, Vec3, dvec3, vec3};
 
 use crate::given::Given;
 use crate::host::{FRONT, HOST, Host, Object, ink};
@@ -69,6 +69,31 @@ fn instances_are_each_outlined_and_others_are_not() {
             (if fields.starts_with("method") { assert_flooded } else { assert_exact })(&host, &objects, 4.0);
             let image = host.draw(&[objects[0].clone(), bare.clone()]);
             assert_eq!(ink(&Distances::new(&host, std::slice::from_ref(&bare), 6.0).pixels(&image, ..6.0)), 0.0);
+        }
+    }
+}
+
+#[test]
+fn far_copies_lose_no_edge_from_any_side() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut places = |stretch: Vec3| -> Vec<Affine3A> {
+        let mut place = |number: u8| {
+            let turn = Quat::from_array([(); 4].map(|()| random.f32() - 0.5)).normalize();
+            let at = vec3(f32::from(number % 12) - 5.5, f32::from(number / 12) - 5.5, 0.0) * 0.33;
+            Affine3A::from_scale_rotation_translation(stretch * 0.07, turn, at)
+        };
+        (0..144).map(&mut place).collect()
+    };
+    for (shape, stretch) in [(knot(48, 8), Vec3::ONE), (cube(), vec3(1.0, 0.2, -0.6)), (tube(9), Vec3::ONE)] {
+        for is_orthographic in [false, true] {
+            let host = Host { is_crowd: true, is_orthographic, size_px: UVec2::splat(768), ..FRONT };
+            let places = places(stretch);
+            let together = assert_exact(&host, &[copies(shape.clone(), &places, "width=3")], 3.0).0;
+            // So few of a mesh test all their edges.
+            let apart: Vec<_> = places.chunks(24).map(|few| copies(shape.clone(), few, "width=3")).collect();
+            let apart = host.draw(&apart);
+            let differing = together.pixels.iter().zip(&apart.pixels).filter(|(a, b)| (a.x - b.x).abs() > 0.3);
+            assert_eq!(differing.count(), 0);
         }
     }
 }

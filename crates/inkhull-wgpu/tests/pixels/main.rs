@@ -16,4 +16,5 @@ mod oracle;
 mod poses;
 #[path = "../../../inkhull-core/tests/shapes/mod.rs"]
 mod shapes;
+mod valleys;
 mod width;
