@@ -21,7 +21,7 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync +
     items.iter().map(|item| apart(|| work(item))).collect()
 }
 
-/// As [`map`], but stops with the error of the earliest item that fails.
+/// As [`map`], but gives the error of the earliest item that fails.
 pub(crate) fn try_map<T: Sync, R: Send, E: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<R, E> + Sync + Send,

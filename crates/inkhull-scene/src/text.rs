@@ -111,6 +111,13 @@ impl<'a> Words<'a> {
         self.rest.trim_ascii()
     }
 
+    /// Takes what is left of the line.
+    #[inline]
+    pub(crate) fn rest_of_line(&mut self) -> &'a [u8] {
+        let length = if matches!(self.rest, [b'\n' | b'\r', ..]) { 0 } else { line_length(self.rest) };
+        self.rest.split_off(..length).unwrap_or_default()
+    }
+
     /// Reads the next word if it is a number.
     #[inline]
     pub(crate) fn number(&mut self) -> Option<f64> {
@@ -127,9 +134,9 @@ impl<'a> Words<'a> {
         }
     }
 
-    /// As [`Self::number`], but quicker where the word is a few digits.
+    /// Reads the next word if it is only a few digits, which is quicker than [`Self::number`].
     #[inline]
-    pub(crate) fn likely_integer(&mut self) -> Option<f64> {
+    pub(crate) fn digits(&mut self) -> Option<u32> {
         self.skip_blanks();
         let mut value = 0;
         for (length, &byte) in self.rest.iter().enumerate().take(10) {
@@ -137,12 +144,12 @@ impl<'a> Words<'a> {
                 value = value * 10 + u32::from(byte - b'0');
             } else if is_blank(byte) {
                 self.rest = &self.rest[length..];
-                return Some(value.into());
+                return Some(value);
             } else {
                 break;
             }
         }
-        self.number()
+        None
     }
 
     /// Reads three numbers, or says what stands in their place.

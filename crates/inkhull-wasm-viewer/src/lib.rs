@@ -10,6 +10,8 @@ mod canvas;
 mod loader;
 #[cfg(feature = "view")]
 mod marks;
+#[cfg(any(feature = "formats", feature = "codecs"))]
+mod pack;
 #[cfg(feature = "view")]
 mod view;
 

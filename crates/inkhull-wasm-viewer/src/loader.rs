@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 pub struct Loader {
     name: String,
-    bytes: Vec<u8>,
+    pub(crate) bytes: Vec<u8>,
     supplies: Supplies,
     wanted_files: Vec<String>,
     missing_feature: Option<&'static str>,
@@ -41,7 +41,7 @@ impl SideFiles for Supplies {
 
 /// Grows the wasm memory once, to about what a file needs. The allocator would grow it in small steps, each of which
 /// the browser counts towards a garbage collection. Pages that are never written cost nothing.
-pub(crate) fn make_room(file_bytes: usize) {
+fn make_room(file_bytes: usize) {
     const GROWTH: usize = if cfg!(feature = "view") { 4 } else { 8 };
     const MAX_BYTES: usize = 256 << 20;
     let mut room = Vec::<u8>::new();
@@ -114,13 +114,5 @@ impl Loader {
                 _ => Err(SideFileError::Unreadable("the browser refuses it".to_owned())),
             };
         }
-    }
-
-    /// The loaded scene, for `View.unpack` in another wasm file of the same release.
-    #[cfg(not(feature = "view"))]
-    pub fn pack(mut self) -> Vec<u8> {
-        // Memory that has been used is much quicker to fill than new.
-        self.bytes.clear();
-        postcard::to_extend(&self.scene, self.bytes).unwrap_or_default()
     }
 }

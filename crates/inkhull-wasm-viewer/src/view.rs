@@ -7,7 +7,7 @@ use inkhull::{Model, Part, PartStyle, RenderError, Style};
 use wasm_bindgen::prelude::*;
 
 use crate::attributes::Attributes;
-use crate::loader::{Loader, make_room};
+use crate::loader::Loader;
 use crate::marks::{HOVER, Mark, SELECTED};
 
 /// A model, its camera and its clock.
@@ -39,10 +39,9 @@ impl View {
         loader.scene.map(Self::new)
     }
 
-    /// The view of a scene from `Loader.pack`.
-    pub fn unpack(bytes: &[u8]) -> Option<Self> {
-        make_room(bytes.len());
-        postcard::from_bytes::<Option<Scene>>(bytes).ok()?.map(Self::new)
+    /// The view of a loader that has been given the pieces from another's `pack`.
+    pub fn unpack(loader: Loader) -> Option<Self> {
+        postcard::from_bytes::<Option<Scene>>(&loader.bytes).ok()?.map(Self::new)
     }
 
     fn new(scene: Scene) -> Self {

@@ -3,11 +3,11 @@
 import { compile, type Engine, once, type View } from './engine.js';
 import { decodeImage } from './images.js';
 import { cannotLoad, type Source } from './source.js';
-import { buffersOf, loaderOf, supply } from './supply.js';
+import { buffersOf, byteCountOf, loaderOf, supply } from './supply.js';
 import type { Job, Outcome, Question, Reader } from './worker.js';
+import { hire, release, workerUrl } from './workers.js';
 
 // Bundlers find the files by these exact forms.
-const workerUrl = (): URL => new URL('./viewer-worker.js', import.meta.url);
 const MODULES = {
   formats: once(() => compile(new URL('./viewer-formats.wasm', import.meta.url))),
   codecs: once(() => compile(new URL('./viewer-codecs.wasm', import.meta.url))),
@@ -35,7 +35,8 @@ export async function read(
     const source = await arriving;
     if ('error' in outcome) throw outcome.isCrash ? crashed(source, outcome.error) : new Error(outcome.error);
     if ('scene' in outcome) {
-      const view = (await starting).View.unpack(outcome.scene);
+      const { Loader, View } = await starting;
+      const view = View.unpack(loaderOf(Loader, source.name, outcome.scene));
       if (view) return view;
       throw cannotLoad(source.name, "inkhull's own files do not match", 'serve all of them from one release');
     }
@@ -68,26 +69,26 @@ async function readHere(source: Source, engine: Engine, signal: AbortSignal): Pr
 }
 
 async function readInWorker(reader: Reader, arriving: Promise<Source>, signal: AbortSignal): Promise<Outcome> {
-  // A worker must have the page's origin, but may import from a CDN.
-  const url = workerUrl();
-  const relay = URL.createObjectURL(new Blob([`import ${JSON.stringify(url)}`], { type: 'text/javascript' }));
-  const worker = new Worker(url.origin === location.origin ? url : relay, { type: 'module' });
-  try {
-    return await new Promise((resolve, reject) => {
-      signal.addEventListener('abort', () => reject(signal.reason));
-      worker.onerror = () => reject(new Error(`cannot start ${url}\nserve it beside viewer.js`));
-      worker.onmessage = async ({ data, ports: [port] }: MessageEvent<Outcome | Question>) => {
-        if ('path' in data) return port?.postMessage(await (await arriving).sideFile(data.path));
-        if (!('image' in data)) return resolve(data);
-        const pixels = await decodeImage(data.image).catch(() => undefined);
-        port?.postMessage(pixels, pixels ? [pixels.rgba.buffer] : []);
-      };
-      const start = ([module, { name, model }]: [WebAssembly.Module, Source]): void =>
-        worker.postMessage({ reader, module, name, model } satisfies Job, buffersOf(model));
-      Promise.all([MODULES[reader](), arriving]).then(start).catch(reject);
-    });
-  } finally {
+  const worker = hire();
+  let fileBytes = 0;
+  const outcome = await new Promise<Outcome>((resolve, reject) => {
+    worker.onerror = () => reject(new Error(`cannot start ${workerUrl()}\nserve it beside viewer.js`));
+    signal.addEventListener('abort', () => reject(signal.reason));
+    worker.onmessage = async ({ data, ports: [port] }: MessageEvent<Outcome | Question>) => {
+      if ('path' in data) return port?.postMessage(await (await arriving).sideFile(data.path));
+      if (!('image' in data)) return resolve(data);
+      const pixels = await decodeImage(data.image).catch(() => undefined);
+      port?.postMessage(pixels, pixels ? [pixels.rgba.buffer] : []);
+    };
+    const start = ([module, { name, model }]: [WebAssembly.Module, Source]): void => {
+      fileBytes = byteCountOf(model);
+      worker.postMessage({ reader, module, name, model } satisfies Job, buffersOf(model));
+    };
+    Promise.all([MODULES[reader](), arriving]).then(start).catch(reject);
+  }).catch((error) => {
     worker.terminate();
-    URL.revokeObjectURL(relay);
-  }
+    throw error;
+  });
+  release(worker, 'scene' in outcome ? fileBytes + byteCountOf(outcome.scene) : Infinity);
+  return outcome;
 }

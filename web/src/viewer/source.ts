@@ -39,7 +39,7 @@ export async function fromUrl(src: string, signal: AbortSignal, onProgress: OnPr
   if (!model) throw tooLarge(name);
 
   const fetchBeside = async (path: string): Promise<Blob | undefined> => {
-    // Escaped, no step can be read as a scheme, a query or a way up.
+    // Escaped, no step can be read as a scheme or a query. The reader asks only for paths that the model may read.
     const url = new URL(path.split('/').map(encodeURIComponent).join('/'), response.url);
     const answer = await fetch(url, { signal });
     // The servers of single-page apps answer every address with their page.

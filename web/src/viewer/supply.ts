@@ -16,13 +16,12 @@ export function loaderOf<T extends Pick<Loader, 'append'>>(
   name: string,
   model: Chunks,
 ): T {
-  const loader = new Type(
-    name,
-    model.reduce((sum, chunk) => sum + chunk.length, 0),
-  );
+  const loader = new Type(name, byteCountOf(model));
   for (const chunk of model) loader.append(chunk);
   return loader;
 }
+
+export const byteCountOf = (chunks: Chunks): number => chunks.reduce((sum, chunk) => sum + chunk.length, 0);
 
 /** What to transfer with chunks. */
 export const buffersOf = (model: Chunks): ArrayBuffer[] => [...new Set(model.map(({ buffer }) => buffer))];

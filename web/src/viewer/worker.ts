@@ -1,4 +1,4 @@
-// Reads one model with one of the readers that load on demand. Ending the worker frees all that this took.
+// Reads models, one at a time, with the readers that load on demand. Only ending the worker frees what that took.
 
 import * as codecs from '../../generated/viewer-codecs.js';
 import * as formats from '../../generated/viewer-formats.js';
@@ -16,7 +16,7 @@ export interface Job {
 
 /** How a job ends. */
 export type Outcome =
-  { scene: Uint8Array } | { missingFeature: string; model: Chunks } | { error: string; isCrash: boolean };
+  { scene: Chunks } | { missingFeature: string; model: Chunks } | { error: string; isCrash: boolean };
 
 /** It comes with a port for the answer. */
 export type Question = { path: string } | { image: Uint8Array };
@@ -37,7 +37,10 @@ async function read({ reader, module, name, model }: Job): Promise<Outcome> {
     await wasm.default({ module_or_path: module });
     const loader = loaderOf(wasm.Loader, name, model);
     const missingFeature = await supply(loader, page);
-    return missingFeature ? { missingFeature, model } : { scene: loader.pack() };
+    const scene: Chunks = [];
+    if (!missingFeature) loader.pack({ copy: (bytes) => scene.push(bytes.slice()) });
+    loader.free();
+    return missingFeature ? { missingFeature, model } : { scene };
   } catch (error) {
     return { error: (error as Error).message, isCrash: (error as Error).name !== 'Error' };
   }
@@ -46,6 +49,6 @@ async function read({ reader, module, name, model }: Job): Promise<Outcome> {
 self.onmessage = async ({ data }: MessageEvent<Job>): Promise<void> => {
   const outcome = await read(data);
   postMessage(outcome, {
-    transfer: 'scene' in outcome ? [outcome.scene.buffer] : 'model' in outcome ? buffersOf(outcome.model) : [],
+    transfer: buffersOf('scene' in outcome ? outcome.scene : 'model' in outcome ? outcome.model : []),
   });
 };

@@ -99,7 +99,7 @@ pub fn test(sh: &Shell) -> Result<()> {
 
 /// Lints the code that is compiled only for browsers.
 pub fn lint_wasm(sh: &Shell) -> Result<()> {
-    let packages = "--package inkhull-wasm-three --package inkhull-wasm-viewer --features webgpu".split(' ');
+    let packages = "--package inkhull-wasm-three --package inkhull-wasm-viewer --features webgpu,formats".split(' ');
     let clippy =
         tools::wasm_cargo(sh)?.args(["clippy", "--target", TARGET]).args(packages).args(["--", "-D", "warnings"]);
     Ok(clippy.env("CARGO_TARGET_DIR", target_dir().join("wasm")).run()?)

@@ -6,7 +6,7 @@ mod vertices;
 
 use glam::{DMat4, DVec3, Vec3};
 
-pub(crate) use self::polygon::{Triangulator, strip_triangles};
+pub(crate) use self::polygon::{Triangulator, list_triangles, strip_triangles};
 pub(crate) use self::vertices::{Corners, drop_unused_vertices};
 use crate::{Bounds, Material, Mesh, Node, Scene, UpAxis, parallel};
 
@@ -28,12 +28,14 @@ pub(crate) fn finish(mesh: &mut Mesh, smoothing: &[u32]) {
         drop_unused_vertices(mesh);
     }
     let mut lacks_normals = mesh.normals.is_empty();
-    for normal in &mut mesh.normals {
-        if !UNIT_LENGTH_SQUARED.contains(&normal.length_squared()) {
-            *normal = normal.normalize_or_zero();
-            lacks_normals |= *normal == Vec3::ZERO;
+    parallel::in_turn(mesh.normals.len(), |batch| {
+        for normal in &mut mesh.normals[batch] {
+            if !UNIT_LENGTH_SQUARED.contains(&normal.length_squared()) {
+                *normal = normal.normalize_or_zero();
+                lacks_normals |= *normal == Vec3::ZERO;
+            }
         }
-    }
+    });
     let barely_shared = mesh.positions.len() > mesh.triangles.len() * 5 / 2;
     if lacks_normals || barely_shared {
         let points = vertices::merge_equal(mesh);
@@ -43,22 +45,24 @@ pub(crate) fn finish(mesh: &mut Mesh, smoothing: &[u32]) {
     }
 }
 
-/// Narrows positions to `f32`, measured from the origin that is returned with them.
-///
-/// The origin is zero unless the triangles lie so far from it, for their size, that their detail would be lost.
+/// Narrows positions to `f32`, measured from the [`origin_for`] them, which is returned too.
 pub(crate) fn recenter(positions: &[DVec3], triangles: &[[u32; 3]]) -> (Vec<Vec3>, DVec3) {
+    let origin = origin_for(triangles.len(), &|at| triangles[at].map(|vertex| positions[vertex as usize]));
+    (parallel::tabulate(positions.len(), |vertex| (positions[vertex] - origin).as_vec3()), origin)
+}
+
+/// Zero, unless the triangles lie so far from that, for their size, that `f32` would lose their detail.
+pub(crate) fn origin_for(triangle_count: usize, corners_of: &dyn Fn(usize) -> [DVec3; 3]) -> DVec3 {
     const FAR_IN_SIZES: f64 = 4.0;
     const SAMPLES: usize = 4096;
     // Corners of some triangles are enough to find the place, and stray vertices do not count.
-    let sample = triangles.iter().step_by(triangles.len() / SAMPLES + 1);
-    let bounds = Bounds::of(sample.map(|triangle| positions[triangle[0] as usize]));
+    let bounds = Bounds::of((0..triangle_count).step_by(triangle_count / SAMPLES + 1).map(|at| corners_of(at)[0]));
     let is_far = |bounds: &Bounds| {
-        let first = triangles[0].map(|vertex| positions[vertex as usize]);
+        let first = corners_of(0);
         let size = bounds.size().max_element().max(first[0].distance(first[1])).max(first[0].distance(first[2]));
         bounds.center().abs().max_element() > FAR_IN_SIZES * size
     };
-    let origin = bounds.filter(is_far).map_or(DVec3::ZERO, |bounds| bounds.center());
-    (parallel::tabulate(positions.len(), |vertex| (positions[vertex] - origin).as_vec3()), origin)
+    bounds.filter(is_far).map_or(DVec3::ZERO, |bounds| bounds.center())
 }
 
 /// The scene of a format that holds one mesh, whose positions are measured from `origin`.

@@ -78,3 +78,9 @@ impl Triangulator {
 pub(crate) fn strip_triangles<T: Copy>(strip: &[T]) -> impl Iterator<Item = [T; 3]> {
     strip.windows(3).enumerate().map(|(place, three)| [three[0], three[1 + place % 2], three[2 - place % 2]])
 }
+
+/// Takes corners three at a time, in their own memory where it can.
+pub(crate) fn list_triangles(mut corners: Vec<u32>) -> Vec<[u32; 3]> {
+    corners.shrink_to_fit();
+    bytemuck::try_cast_vec(corners).unwrap_or_else(|(_, corners)| corners.as_chunks().0.to_vec())
+}

@@ -18,25 +18,19 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     let mut mesh = Mesh { name: context.stem.to_owned(), ..Mesh::default() };
     let mut origin = DVec3::ZERO;
     if is_text(bytes) && !is_whole_binary(bytes) {
-        let positions = read_text(text::strip_bom(bytes))?;
-        mesh.triangles = unshared_triangles(positions.len());
-        (mesh.positions, origin) = build::recenter(&positions, &mesh.triangles);
+        (mesh.positions, origin) = read_text(text::strip_bom(bytes))?;
     } else {
         let facets = binary_facets(bytes)?;
         mesh.positions = parallel::tabulate(facets.len() * 3, |corner| {
             let numbers = facets[corner / 3][12 + corner % 3 * 12..].as_chunks().0;
             Vec3::from_array([0, 1, 2].map(|axis| f32::from_le_bytes(numbers[axis])))
         });
-        mesh.triangles = unshared_triangles(mesh.positions.len());
         mesh.colors = corner_colors(&bytes[..HEADER_BYTES], facets).unwrap_or_default();
     }
+    mesh.triangles = parallel::tabulate(mesh.positions.len() / 3, |facet| [0, 1, 2].map(|at| facet as u32 * 3 + at));
     mesh.push_run(mesh.triangles.len(), None);
     build::finish(&mut mesh, &[]);
     Ok(build::scene_of(mesh, origin, Vec::new(), UpAxis::Z))
-}
-
-fn unshared_triangles(vertex_count: usize) -> Vec<[u32; 3]> {
-    (0..vertex_count as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect()
 }
 
 fn declared_facets(bytes: &[u8]) -> Option<u64> {
@@ -84,8 +78,8 @@ fn corner_colors(header: &[u8], facets: &[[u8; FACET_BYTES]]) -> Option<Vec<[u8;
     (!is_one_grey).then(|| facets.iter().flat_map(|facet| [color(facet); 3]).collect())
 }
 
-/// The corners of every facet of every solid.
-fn read_text(text: &[u8]) -> Result<Vec<DVec3>> {
+/// The corners of every facet of every solid, and the origin that they are measured from.
+fn read_text(text: &[u8]) -> Result<(Vec<Vec3>, DVec3)> {
     let pieces = text::pieces(text, |rest| {
         let end_facet = memmem::find(rest, b"endfacet")?;
         Some(end_facet + text::line_length(&rest[end_facet..]))
@@ -96,41 +90,60 @@ fn read_text(text: &[u8]) -> Result<Vec<DVec3>> {
         let line = text::line_number(text, text.trim_ascii_end().len());
         return Err(Fault::truncated(format!("at line {line}, before \"endsolid\"")));
     }
-    let mut corners = Vec::with_capacity(read.iter().map(|facets| facets.corners.len()).sum());
-    read.into_iter().for_each(|facets| corners.extend(facets.corners));
-    Ok(corners)
+    let (mut firsts, mut count) = (Vec::new(), 0);
+    for facets in &read {
+        firsts.push(count);
+        count += facets.corners.len();
+    }
+    limits::check_triangles(count as u64)?;
+    let origin = build::origin_for(count, &|facet| {
+        let piece = firsts.partition_point(|&first| first <= facet) - 1;
+        read[piece].corners[facet - firsts[piece]]
+    });
+    let mut positions = Vec::with_capacity(count * 3);
+    for facets in read {
+        parallel::apart(|| positions.extend(facets.corners.as_flattened().iter().map(|&at| (at - origin).as_vec3())));
+    }
+    Ok((positions, origin))
 }
 
 #[derive(Default)]
 struct Facets {
-    corners: Vec<DVec3>,
+    corners: Vec<[DVec3; 3]>,
     /// Whether the last statement, if there is one, ends a solid.
     closes_solid: Option<bool>,
 }
 
 fn read_facets(text: &[u8], piece: Range<usize>) -> Result<Facets, TextFault> {
-    let mut facets = Facets::default();
-    let mut open_corners = Vec::new();
-    for (offset, line) in text::lines(text, piece) {
+    const TYPICAL_FACET_BYTES: usize = 160;
+    let mut facets = Facets { corners: Vec::with_capacity(piece.len() / TYPICAL_FACET_BYTES), closes_solid: None };
+    let (mut corners, mut corner_count) = ([DVec3::ZERO; 3], 0);
+    let mut words = Words::new(&text[piece.clone()]);
+    loop {
+        words.skip_blanks();
+        let offset = piece.end - words.rest.len();
+        let Some(keyword) = words.next() else { return Ok(facets) };
         let fault = |problem| TextFault { offset, problem };
-        let mut words = Words::new(line);
-        let Some(keyword) = words.next() else { continue };
-        let is = |name: &[u8]| keyword.eq_ignore_ascii_case(name);
-        if is(b"vertex") {
-            open_corners.push(words.point().map_err(fault)?);
+        let starts = |word: &[u8], name: &[u8]| word.get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name));
+        if keyword == b"vertex" || keyword.eq_ignore_ascii_case(b"vertex") {
+            let mut line = Words::new(words.rest_of_line());
+            corners[corner_count % 3] = line.point().map_err(fault)?;
+            corner_count += 1;
             facets.closes_solid = Some(false);
-        } else if is(b"facet") || is(b"solid") {
-            facets.closes_solid = Some(false);
-        } else if keyword.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(b"end")) {
-            if !matches!(open_corners.len(), 0 | 3) {
-                let count = open_corners.len();
-                return Err(fault(format!("has {} after {count} vertices, but a facet has 3", quote(keyword))));
+        } else if keyword.starts_with(b"end") || starts(keyword, b"end") {
+            if !matches!(corner_count, 0 | 3) {
+                return Err(fault(format!("has {} after {corner_count} vertices, but a facet has 3", quote(keyword))));
             }
-            facets.corners.append(&mut open_corners);
+            facets.corners.extend((std::mem::take(&mut corner_count) == 3).then_some(corners));
             // Both "endsolid" and "end solid" are written, sometimes with the name run on.
-            let ended = if keyword.len() > 3 { &keyword[3..] } else { words.remainder() };
-            facets.closes_solid = Some(ended.get(..5).is_some_and(|word| word.eq_ignore_ascii_case(b"solid")));
+            let rest = words.rest_of_line();
+            facets.closes_solid =
+                Some(starts(if keyword.len() > 3 { &keyword[3..] } else { rest.trim_ascii() }, b"solid"));
+        } else {
+            words.rest_of_line();
+            if keyword.len() == 5 && (starts(keyword, b"facet") || starts(keyword, b"solid")) {
+                facets.closes_solid = Some(false);
+            }
         }
     }
-    Ok(facets)
 }

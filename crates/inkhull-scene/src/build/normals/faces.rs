@@ -3,6 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Vec3, Vec3A};
+use wide::f32x4;
 
 use super::sets::Sets;
 use super::{Fans, WINDOW};
@@ -24,31 +25,86 @@ pub(super) struct Face {
 }
 
 pub(super) fn measure(mesh: &Mesh, fans: &Fans) -> Vec<Face> {
-    let corners = |triangle: usize| mesh.triangles[triangle].map(|vertex| mesh.positions[vertex as usize]);
-    let mut faces = parallel::tabulate(mesh.triangles.len(), |triangle| Face::new(corners(triangle)));
+    let last = mesh.triangles.len().saturating_sub(1);
+    let fours = parallel::tabulate(mesh.triangles.len().div_ceil(4), |four| {
+        let triangles = [0, 1, 2, 3].map(|lane| &mesh.triangles[(four * 4 + lane).min(last)]);
+        let corner = |place: usize| {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|lane| mesh.positions[triangles[lane][place] as usize]);
+            Four([
+                f32x4::from_array([a.x, b.x, c.x, d.x]),
+                f32x4::from_array([a.y, b.y, c.y, d.y]),
+                f32x4::from_array([a.z, b.z, c.z, d.z]),
+            ])
+        };
+        Face::four(corner(0), corner(1), corner(2))
+    });
+    let mut faces = fours.into_flattened();
+    faces.truncate(mesh.triangles.len());
     join_planes(&mut faces, fans);
     faces
 }
 
-impl Face {
+/// Four vectors, by coordinate.
+#[derive(Clone, Copy)]
+struct Four([f32x4; 3]);
+
+impl Four {
     #[inline]
-    fn new(corners: [Vec3; 3]) -> Self {
-        let [a, b, c] = corners.map(Vec3A::from);
+    fn to(self, Self([x, y, z]): Self) -> Self {
+        Self([x - self.0[0], y - self.0[1], z - self.0[2]])
+    }
+
+    #[inline]
+    fn times(self, factor: f32x4) -> Self {
+        Self([self.0[0] * factor, self.0[1] * factor, self.0[2] * factor])
+    }
+
+    #[inline]
+    fn dot(self, Self([x, y, z]): Self) -> f32x4 {
+        self.0[0] * x + self.0[1] * y + self.0[2] * z
+    }
+
+    #[inline]
+    fn cross(self, Self([x, y, z]): Self) -> Self {
+        let [u, v, w] = self.0;
+        Self([v * z - w * y, w * x - u * z, u * y - v * x])
+    }
+}
+
+impl Face {
+    /// Four at once: one by one, each would wait for its own roots and divisions.
+    #[inline]
+    fn four(a: Four, b: Four, c: Four) -> [Self; 4] {
         // Scaled to about 1, so that no size of model overflows in the products.
-        let size = (b - a).abs().max((c - a).abs()).max_element();
-        let [ab, bc, ca] = [b - a, c - b, a - c].map(|side| side * size.recip());
-        let (normal, area) = ca.cross(ab).normalize_and_length();
-        if area == 0.0 {
-            return Self::default();
-        }
-        let lengths_squared = Vec3A::new(ab.length_squared(), bc.length_squared(), ca.length_squared());
-        let products = lengths_squared * Vec3A::new(lengths_squared.z, lengths_squared.x, lengths_squared.y);
-        let cosines = -Vec3A::new(ca.dot(ab), ab.dot(bc), bc.dot(ca)) / products.sqrt();
-        // Within 2% of the arc cosine, which is plenty for a weight.
-        let acute = (1.0 - cosines.abs()).max(Vec3A::ZERO).sqrt() * (FRAC_PI_2 - 0.17 * cosines.abs());
-        let angles_rad = Vec3A::select(cosines.cmplt(Vec3A::ZERO), PI - acute, acute);
-        let angles = (angles_rad * (255.0 / PI) + 0.5).to_array().map(|angle| (angle as u8).max(1));
-        Self { normal: normal.into(), plane_area: area * size * size, angles, shares_plane: false }
+        let size = a.to(b).0.into_iter().chain(a.to(c).0).fold(f32x4::ZERO, |size, side| size.fast_max(side.abs()));
+        let scale = 1.0 / size;
+        let (ab, bc, ca) = (a.to(b).times(scale), b.to(c).times(scale), c.to(a).times(scale));
+        let normal = ca.cross(ab);
+        let area = normal.dot(normal).sqrt();
+        let angle_between = |before: Four, after: Four| {
+            let cosine = -before.dot(after) / (before.dot(before) * after.dot(after)).sqrt();
+            // Within 2% of the arc cosine, which is plenty for a weight.
+            let acute = (1.0 - cosine.abs()).fast_max(f32x4::ZERO).sqrt() * (FRAC_PI_2 - 0.17 * cosine.abs());
+            let angle_rad = cosine.simd_lt(f32x4::ZERO).select(PI - acute, acute);
+            (angle_rad * (255.0 / PI) + 0.5).fast_max(f32x4::ONE).fast_trunc_int().to_array()
+        };
+        let angles = [angle_between(ca, ab), angle_between(ab, bc), angle_between(bc, ca)];
+        let ([x, y, z], plane_areas) =
+            (normal.times(1.0 / area).0.map(f32x4::to_array), (area * size * size).to_array());
+        let face = |lane: usize| Self {
+            normal: Vec3::new(x[lane], y[lane], z[lane]),
+            plane_area: plane_areas[lane],
+            angles: [angles[0][lane] as u8, angles[1][lane] as u8, angles[2][lane] as u8],
+            shares_plane: false,
+        };
+        let is_sound = area.simd_gt(f32x4::ZERO).to_bitmask();
+        [0, 1, 2, 3].map(|lane| if is_sound >> lane & 1 == 1 { face(lane) } else { Self::default() })
+    }
+
+    /// Its normal, times its angle at a corner.
+    #[inline]
+    pub(super) fn weighted_normal(&self, corner: u32) -> Vec3A {
+        Vec3A::from(self.normal) * f32::from(self.angles[corner as usize % 3])
     }
 
     pub(super) fn is_degenerate(&self) -> bool {

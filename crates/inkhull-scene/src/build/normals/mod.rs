@@ -37,20 +37,23 @@ pub(super) fn make(mesh: &mut Mesh, points: &Points, smoothing: &[u32]) {
     let faces = faces::measure(mesh, &fans);
     let surface = Surface { mesh, points, smoothing, faces: &faces, fans: &fans };
     let batches = parallel::map(&parallel::batches(points.count), |batch| surface.shade(batch));
+    drop((faces, fans));
 
     let vertex_count = batches.iter().map(|batch| batch.sources.len()).sum();
     let (mut sources, mut normals) = (Vec::with_capacity(vertex_count), Vec::with_capacity(vertex_count));
-    let vertices = mesh.triangles.as_flattened_mut();
-    let mut corners = fans.corners.iter();
+    let (mut firsts, mut others) = (Vec::with_capacity(points.count), Vec::new());
     for batch in batches {
-        parallel::apart(|| {
-            for (vertex, &corner) in batch.corner_vertices.iter().zip(&mut corners) {
-                vertices[corner as usize] = sources.len() as u32 + vertex;
-            }
-        });
+        let start = sources.len() as u32;
+        firsts.extend(batch.firsts.iter().map(|vertex| start + vertex));
+        others.extend(batch.others.iter().map(|&(corner, vertex)| (corner, start + vertex)));
         sources.extend(batch.sources);
         normals.extend(batch.normals);
     }
+    let vertices = mesh.triangles.as_flattened_mut();
+    parallel::in_turn(vertices.len(), |batch| {
+        vertices[batch].iter_mut().for_each(|vertex| *vertex = firsts[points.ids[*vertex as usize] as usize]);
+    });
+    others.into_iter().for_each(|(corner, vertex)| vertices[corner as usize] = vertex);
     mesh.normals.clear();
     mesh.gather_vertices(&sources);
     mesh.normals = normals;
@@ -108,19 +111,25 @@ struct Surface<'a> {
 }
 
 /// The new vertices of a range of points.
-#[derive(Default)]
 struct Shaded {
     /// The old vertex that each new one copies.
     sources: Vec<u32>,
     normals: Vec<Vec3>,
-    /// The new vertex of each corner, in the order of [`Fans::corners`].
-    corner_vertices: Vec<u32>,
+    /// The first new vertex of each point.
+    firsts: Vec<u32>,
+    /// The corners that have another, and which.
+    others: Vec<(u32, u32)>,
 }
 
 impl Shaded {
-    fn push_vertex(&mut self, wedge: &Wedge) {
-        self.sources.push(wedge.vertex);
-        self.normals.push(wedge.normal.into());
+    fn with_capacity(point_count: usize) -> Self {
+        let (sources, normals) = (Vec::with_capacity(point_count), Vec::with_capacity(point_count));
+        Self { sources, normals, firsts: Vec::with_capacity(point_count), others: Vec::new() }
+    }
+
+    fn push_vertex(&mut self, source: u32, normal: Vec3A) {
+        self.sources.push(source);
+        self.normals.push(normal.into());
     }
 }
 
@@ -134,35 +143,61 @@ struct Wedge {
     normal: Vec3A,
 }
 
+impl Wedge {
+    fn share(&self) -> (&Face, Vec3A) {
+        (&self.face, self.normal)
+    }
+}
+
 impl Surface<'_> {
     fn shade(&self, points: &Range<usize>) -> Shaded {
-        let mut shaded = Shaded::default();
-        let mut fan = Fan::default();
-        let wedge = |corner| self.wedge(corner);
-        self.fans.visit(points, wedge, |wedges| {
-            fan.make_normals(wedges, self);
-            for wedge in &mut *wedges {
-                if let Some(&given) = self.mesh.normals.get(wedge.vertex as usize).filter(|given| **given != Vec3::ZERO)
-                {
-                    wedge.normal = given.into();
+        let (mut shaded, mut fan, mut wedges) = (Shaded::with_capacity(points.len()), Fan::default(), Vec::new());
+        let gather = |corner: u32| {
+            (corner, self.faces[corner as usize / 3], self.mesh.triangles.as_flattened()[corner as usize])
+        };
+        self.fans.visit(points, gather, |corners| {
+            shaded.firsts.push(shaded.sources.len() as u32);
+            if let Some((vertex, normal)) = self.smooth_vertex(corners) {
+                return shaded.push_vertex(vertex, normal);
+            }
+            wedges.clear();
+            wedges.extend(corners.iter().map(|&(corner, ..)| self.wedge(corner)));
+            fan.make_normals(&mut wedges, self);
+            for wedge in &mut wedges {
+                if let Some(given) = self.given_normal(wedge.vertex) {
+                    wedge.normal = given;
                 }
             }
-            fan.emit(wedges, &mut shaded);
+            fan.emit(&wedges, &mut shaded);
         });
         shaded
     }
 
+    /// The one vertex at a point and its normal, if the point is as nearly all are: every face there is close to that.
+    #[inline]
+    fn smooth_vertex(&self, corners: &[(u32, Face, u32)]) -> Option<(u32, Vec3A)> {
+        let &(first, _, vertex) = corners.first()?;
+        let normal = blend(corners.iter().map(|(corner, face, _)| (face, face.weighted_normal(*corner))));
+        let is_alike = |&(corner, face, own): &(u32, Face, u32)| {
+            own == vertex
+                && normal.dot(face.normal.into()) > COS_HALF_HARD
+                && self.group_at(corner) == self.group_at(first)
+        };
+        corners.iter().all(is_alike).then(|| (vertex, self.given_normal(vertex).unwrap_or(normal)))
+    }
+
+    fn given_normal(&self, vertex: u32) -> Option<Vec3A> {
+        self.mesh.normals.get(vertex as usize).filter(|given| **given != Vec3::ZERO).map(|&given| given.into())
+    }
+
+    fn group_at(&self, corner: u32) -> u32 {
+        self.smoothing.get(corner as usize / 3).copied().unwrap_or(BY_ANGLE)
+    }
+
     #[inline]
     fn wedge(&self, corner: u32) -> Wedge {
-        let (triangle, place) = (corner as usize / 3, corner as usize % 3);
-        let face = &self.faces[triangle];
-        Wedge {
-            face: *face,
-            group: self.smoothing.get(triangle).copied().unwrap_or(BY_ANGLE),
-            corner,
-            vertex: self.mesh.triangles[triangle][place],
-            normal: Vec3A::from(face.normal) * f32::from(face.angles[place]),
-        }
+        let (face, vertex) = (self.faces[corner as usize / 3], self.mesh.triangles.as_flattened()[corner as usize]);
+        Wedge { face, group: self.group_at(corner), corner, vertex, normal: face.weighted_normal(corner) }
     }
 
     /// The points at the far ends of the two edges that meet at `corner`.
@@ -184,7 +219,7 @@ struct Fan {
 impl Fan {
     fn make_normals(&mut self, wedges: &mut [Wedge], surface: &Surface) {
         let Some(first) = wedges.first() else { return };
-        let (normal, group) = (blend(wedges.iter()), first.group);
+        let (normal, group) = (blend(wedges.iter().map(Wedge::share)), first.group);
         if wedges.iter().all(|wedge| wedge.group == group && normal.dot(wedge.face.normal.into()) > COS_HALF_HARD) {
             wedges.iter_mut().for_each(|wedge| wedge.normal = normal);
             return;
@@ -195,7 +230,7 @@ impl Fan {
         self.keyed.extend((0..wedges.len() as u32).map(|wedge| (self.clusters.find(wedge), wedge)));
         self.keyed.sort_unstable();
         for cluster in self.keyed.chunk_by(|a, b| a.0 == b.0) {
-            let normal = blend(cluster.iter().map(|&(_, wedge)| &wedges[wedge as usize]));
+            let normal = blend(cluster.iter().map(|&(_, wedge)| wedges[wedge as usize].share()));
             for &(_, wedge) in cluster {
                 let wedge = &mut wedges[wedge as usize];
                 let least_cosine = if wedge.group == BY_ANGLE { COS_TIP } else { 0.0 };
@@ -231,13 +266,6 @@ impl Fan {
 
     /// Adds one vertex for each distinct pair of an old vertex and a normal.
     fn emit(&mut self, wedges: &[Wedge], shaded: &mut Shaded) {
-        let start = shaded.corner_vertices.len();
-        shaded.corner_vertices.resize(start + wedges.len(), shaded.sources.len() as u32);
-        if let [first, rest @ ..] = wedges
-            && rest.iter().all(|wedge| wedge.vertex == first.vertex && wedge.normal == first.normal)
-        {
-            return shaded.push_vertex(first);
-        }
         let key = |&wedge: &usize| {
             let Wedge { vertex, normal, .. } = &wedges[wedge];
             (*vertex, normal.to_array().map(f32::to_bits))
@@ -245,11 +273,11 @@ impl Fan {
         self.order.clear();
         self.order.extend(0..wedges.len());
         self.order.sort_unstable_by_key(key);
-        for alike in self.order.chunk_by(|a, b| key(a) == key(b)) {
-            for wedge in alike {
-                shaded.corner_vertices[start + wedge] = shaded.sources.len() as u32;
+        for (number, alike) in self.order.chunk_by(|a, b| key(a) == key(b)).enumerate() {
+            if number > 0 {
+                shaded.others.extend(alike.iter().map(|&wedge| (wedges[wedge].corner, shaded.sources.len() as u32)));
             }
-            shaded.push_vertex(&wedges[alike[0]]);
+            shaded.push_vertex(wedges[alike[0]].vertex, wedges[alike[0]].normal);
         }
     }
 }
@@ -264,15 +292,15 @@ fn is_soft(a: &Wedge, b: &Wedge) -> bool {
     a.group == b.group && a.face.normal.dot(b.face.normal) > least_cosine
 }
 
-/// The one normal for `wedges`; zero if they have no area or cancel out.
+/// The one normal for faces, each given with its weighted normal; zero if they have no area or cancel out.
 #[inline]
-fn blend<'a>(wedges: impl Iterator<Item = &'a Wedge> + Clone) -> Vec3A {
+fn blend<'a>(shares: impl Iterator<Item = (&'a Face, Vec3A)> + Clone) -> Vec3A {
     // `f32::max` is a library call in wasm.
-    let areas = wedges.clone().map(|wedge| wedge.face.plane_area);
+    let areas = shares.clone().map(|(face, _)| face.plane_area);
     let largest = areas.fold(f32::MIN_POSITIVE, |largest, area| if area > largest { area } else { largest });
-    let (mut sum, mut flat_sum, mut is_flat_face) = (Vec3A::ZERO, Vec3A::ZERO, true);
-    for Wedge { face, normal, .. } in wedges {
-        sum += normal * (face.plane_area / largest);
+    let (mut sum, mut flat_sum, mut is_flat_face, scale) = (Vec3A::ZERO, Vec3A::ZERO, true, largest.recip());
+    for (face, normal) in shares {
+        sum += normal * (face.plane_area * scale);
         if face.shares_plane && face.plane_area == largest {
             flat_sum += normal;
         } else {

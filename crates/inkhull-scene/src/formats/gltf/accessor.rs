@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::data::Data;
 use super::schema::{self, Int};
 use crate::error::{Fault, Result, quote};
+use crate::parallel;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Component {
@@ -166,7 +167,11 @@ impl Data<'_> {
         }
         self.budget.spend(range.len() as u64, size_of::<[f32; N]>())?;
         let mut values = vec![[0.0; N]; range.len()];
-        accessor.write_floats(range, &default, values.as_flattened_mut());
+        let flat = values.as_flattened_mut();
+        parallel::in_turn(range.len(), |batch| {
+            let elements = range.start + batch.start..range.start + batch.end;
+            accessor.write_floats(elements, &default, &mut flat[batch.start * N..batch.end * N]);
+        });
         Ok(values)
     }
 
@@ -203,8 +208,23 @@ impl Accessor<'_> {
             Component::U32 => self.convert(range, default, values, |bytes| u32::from_le_bytes(bytes) as f32),
             Component::F32 => match self.packed(&range, size_of_val(default)) {
                 Some(bytes) if self.full_scale.is_none() => bytemuck::cast_slice_mut(values).copy_from_slice(bytes),
+                None if self.full_scale.is_none() && [self.width, default.len()] == [3; 2] => {
+                    self.write_interleaved_vectors(range.start, values.as_chunks_mut().0);
+                }
                 _ => self.convert(range, default, values, f32::from_le_bytes),
             },
+        }
+    }
+
+    /// Spelled out, because the web build is made for size and would inline no iterator.
+    fn write_interleaved_vectors(&self, first: usize, mut values: &mut [[f32; 3]]) {
+        let (bytes, mut start) = (&*self.bytes, first * self.stride);
+        while let [value, rest @ ..] = values
+            && let &[a, b, c, d, e, f, g, h, i, j, k, l, ..] = bytes.split_at(start).1
+        {
+            *value =
+                [f32::from_le_bytes([a, b, c, d]), f32::from_le_bytes([e, f, g, h]), f32::from_le_bytes([i, j, k, l])];
+            (values, start) = (rest, start + self.stride);
         }
     }
 

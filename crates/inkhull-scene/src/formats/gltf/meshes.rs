@@ -12,7 +12,7 @@ use super::materials;
 use super::schema::{Int, Primitive};
 use crate::build::{self, WHITE, channel_byte};
 use crate::error::{Fault, Result};
-use crate::{Mesh, MorphTarget, limits};
+use crate::{Mesh, MorphTarget, limits, parallel};
 
 const TRIANGLES: u64 = 4;
 const STRIP: u64 = 5;
@@ -116,7 +116,7 @@ pub(super) fn unpack<'a>(data: &Data, primitive: &'a Primitive, positions: Int) 
     let triangles = match primitive.mode.map(|mode| mode.0) {
         Some(STRIP) => build::strip_triangles(&corners).collect(),
         Some(FAN) => corners.windows(2).skip(1).map(|side| [corners[0], side[0], side[1]]).collect(),
-        _ => bytemuck::try_cast_vec(corners).unwrap_or_else(|(_, corners)| corners.as_chunks().0.to_vec()),
+        _ => build::list_triangles(corners),
     };
     Ok(Unpacked { triangles, ..Unpacked::default() })
 }
@@ -127,9 +127,11 @@ impl Block<'_> {
             return Ok(());
         }
         let (mut least, mut greatest) = (u32::MAX, 0);
-        for &[a, b, c] in triangles {
-            (least, greatest) = (least.min(a).min(b).min(c), greatest.max(a).max(b).max(c));
-        }
+        parallel::in_turn(triangles.len(), |batch| {
+            for &[a, b, c] in &triangles[batch] {
+                (least, greatest) = (least.min(a).min(b).min(c), greatest.max(a).max(b).max(c));
+            }
+        });
         if greatest as usize >= self.vertex_count {
             let count = self.vertex_count;
             return Err(Fault::invalid(format!("a primitive uses vertex {greatest}, but only {count} exist")));

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::header::{Element, Encoding, Header, Scalar};
+use super::header::{Element, Encoding, Header, Property, Scalar};
 use crate::error::{Fault, Result, quote};
 use crate::parallel;
-use crate::text::{self, TextFault, Words};
+use crate::text::{TextFault, Words};
 
 /// One row of an element, by the index of the property.
 #[derive(Default)]
@@ -27,18 +27,60 @@ impl<'a> Body<'a> {
         Self { file, encoding: header.encoding, cursor: Words::new(&file[header.body..]) }
     }
 
-    /// Shows each row of `element` to `visit`, which may find a problem that completes "line 12 ...".
-    pub(super) fn read(&mut self, element: &Element, mut visit: impl FnMut(&Row) -> Result<(), String>) -> Result<()> {
+    /// Shows each row of `element` from `first` on to `visit`, which may find a problem that completes "line 12 ...".
+    pub(super) fn read(
+        &mut self,
+        element: &Element,
+        first: u64,
+        mut visit: impl FnMut(&Row) -> Result<(), String>,
+    ) -> Result<()> {
         const BATCH: u64 = 512;
         let width = element.properties.len();
         if width == 0 {
             return Ok(());
         }
         let mut row = Row { values: vec![0.0; width], lists: vec![Vec::new(); width] };
-        (0..element.count).step_by(BATCH as usize).try_for_each(|first| {
+        (first..element.count).step_by(BATCH as usize).try_for_each(|first| {
             let indices = first..element.count.min(first.saturating_add(BATCH));
             parallel::apart(|| self.read_rows(element, indices, &mut row, &mut visit))
         })
+    }
+
+    /// Appends the corners of an element's first rows, for as long as each is just a sound triangle in the usual form,
+    /// and returns the number of rows.
+    pub(super) fn read_plain_triangles(&mut self, element: &Element, vertex_count: u64, corners: &mut Vec<u32>) -> u64 {
+        let [Property { scalar: Scalar::I32 | Scalar::U32, length: Some(Scalar::U8), .. }] = element.properties[..]
+        else {
+            return 0;
+        };
+        let (known, most) = (corners.len(), element.count.min(self.cursor.rest.len() as u64) as usize);
+        let is_vertex = |vertex: &u32| u64::from(*vertex) < vertex_count.min(i32::MAX as u64);
+        let mut take = || {
+            let mut row = Self { cursor: self.cursor.clone(), ..*self };
+            let triangle = row.triangle().filter(|triangle| triangle.iter().all(is_vertex))?;
+            corners.extend(triangle);
+            self.cursor = row.cursor;
+            Some(())
+        };
+        parallel::batches(most)
+            .into_iter()
+            .try_for_each(|mut batch| parallel::apart(|| batch.try_for_each(|_| take())));
+        (corners.len() - known) as u64 / 3
+    }
+
+    #[inline]
+    fn triangle(&mut self) -> Option<[u32; 3]> {
+        let mut whole = |is_length: bool| match self.encoding {
+            Encoding::Text => self.cursor.digits(),
+            _ if is_length => self.take().map(u8::from_le_bytes).map(u32::from),
+            _ => self.take().map(u32::from_le_bytes),
+        };
+        whole(true).filter(|&length| length == 3)?;
+        let triangle = [whole(false)?, whole(false)?, whole(false)?];
+        if self.encoding == Encoding::Text {
+            self.cursor.rest_of_line();
+        }
+        Some(triangle)
     }
 
     /// How many rows of `element` to make room for: the count that it declares may be false.
@@ -74,9 +116,7 @@ impl<'a> Body<'a> {
                     return Err(Fault::invalid(format!("{} row {index} {problem}", quote(element.name))));
                 }
                 // Some writers add values that the header does not declare.
-                (None, Encoding::Text) if !matches!(self.cursor.rest, [b'\n' | b'\r', ..]) => {
-                    self.cursor.rest = &self.cursor.rest[text::line_length(self.cursor.rest)..];
-                }
+                (None, Encoding::Text) => drop(self.cursor.rest_of_line()),
                 (None, _) => {}
             }
         }
@@ -101,7 +141,7 @@ impl<'a> Body<'a> {
     fn value(&mut self, scalar: Scalar) -> Option<f64> {
         if self.encoding == Encoding::Text {
             let is_whole = !matches!(scalar, Scalar::F32 | Scalar::F64);
-            return if is_whole { self.cursor.likely_integer() } else { self.cursor.number() };
+            return is_whole.then(|| self.cursor.digits()).flatten().map(f64::from).or_else(|| self.cursor.number());
         }
         Some(match scalar {
             Scalar::I8 => i8::from_le_bytes(self.take()?).into(),

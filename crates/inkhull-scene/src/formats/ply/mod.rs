@@ -29,7 +29,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
         match element.name {
             _ if Some(index) == vertex_element => read_vertices(&mut body, element, &mut positions, &mut mesh)?,
             b"face" | b"tristrips" if element.count > 0 => polygons.read(&mut body, element, vertex_count)?,
-            _ => body.read(element, |_| Ok(()))?,
+            _ => body.read(element, 0, |_| Ok(()))?,
         }
     }
     limits::check_polygon_corners(polygons.sizes.iter().max().map_or(0, |&size| size as usize))?;
@@ -89,7 +89,7 @@ fn read_vertices(body: &mut Body, element: &Element, positions: &mut Vec<DVec3>,
     let uv_columns = column(element, &["s", "u", "texture_u"]).zip(column(element, &["t", "v", "texture_v"]));
     let color = color_reader(element);
     positions.reserve(body.room_for(element));
-    body.read(element, |row| {
+    body.read(element, 0, |row| {
         let vector = |columns: [usize; 3]| DVec3::from_array(columns.map(|column| row.values[column]));
         positions.push(vector(position));
         mesh.normals.extend(normal.map(|normal| vector(normal).as_vec3()));
@@ -126,7 +126,11 @@ impl Polygons {
         let is_vertex = |index: f64| index < vertex_count as f64 && f64::from(index as u32) == index;
         self.vertices.reserve(body.room_for(element) * 3);
         self.sizes.reserve(body.room_for(element));
-        body.read(element, |row| {
+        let plain_count =
+            if is_strip { 0 } else { body.read_plain_triangles(element, vertex_count, &mut self.vertices) };
+        self.sizes.resize(self.sizes.len() + plain_count as usize, 3);
+        self.triangle_count += plain_count;
+        body.read(element, plain_count, |row| {
             let indices = &row.lists[indices];
             if let Some(bad) = indices.iter().find(|&&index| !(is_vertex(index) || is_strip && index == -1.0)) {
                 return Err(format!("uses vertex {bad}, but only {vertex_count} exist, counted from 0"));
@@ -168,6 +172,13 @@ impl Polygons {
         }
         let (mut triangulator, mut corners) = (Triangulator::default(), Corners::default());
         let has_uvs = !self.uvs.is_empty() || !mesh.uvs.is_empty();
+        let material_of = |texture: usize| (has_uvs && texture < texture_count).then_some(texture);
+        let is_plain = self.uvs.is_empty() && self.colors.is_empty() && self.textures.is_empty();
+        if is_plain && self.sizes.iter().all(|&size| size == 3) {
+            mesh.triangles = build::list_triangles(self.vertices);
+            mesh.push_run(self.sizes.len(), material_of(0));
+            return corners;
+        }
         mesh.triangles.reserve(self.triangle_count as usize);
         let mut start = 0;
         let mut cut = |polygon: usize| {
@@ -184,7 +195,7 @@ impl Polygons {
                 }
             }
             let texture = self.textures.get(polygon).map_or(0, |&texture| texture as usize);
-            mesh.push_run(triangles.len(), (has_uvs && texture < texture_count).then_some(texture));
+            mesh.push_run(triangles.len(), material_of(texture));
             start += vertices.len();
         };
         parallel::in_turn(self.sizes.len(), |batch| batch.for_each(&mut cut));
