@@ -7,6 +7,8 @@ export default defineConfig({
   // The software GPU already uses every core.
   workers: 1,
   timeout: 120_000,
+  // A machine that is busy can take seconds for one frame.
+  expect: { timeout: 60_000 },
   reporter: 'list',
   use: { viewport: { width: 640, height: 480 }, launchOptions: { executablePath: chromiumPath, args: chromiumArgs } },
 });

@@ -27,7 +27,7 @@ pub fn exercise(name: &str, bytes: &[u8]) {
     let part = scene.meshes.iter().flat_map(|mesh| &mesh.parts).next().map(|part| part.name.clone());
     scene.separate_parts(part);
     assert_sound(&scene);
-    let clip = scene.clips.first().map(|_| "0".to_owned());
+    let clip = scene.clips.first().map(|_| inkhull_scene::ClipChoice::FIRST);
     let placements = scene.pose(&PoseOptions { clip, time_s: 0.5, ..PoseOptions::default() });
     scene.bounds(&placements.expect("a scene can be posed by its own first clip"));
 }

@@ -31,3 +31,10 @@ export function choices(
     for (const input of inputs) input.checked = values.includes(input.value);
   };
 }
+
+/** Has the browser save a file. */
+export function saveAs(download: string, file: Blob): void {
+  const href = URL.createObjectURL(file);
+  make('a', { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -2,6 +2,7 @@
 
 import start, { Export } from '../generated/export.js';
 import { fromFiles, fromUrl } from '../src/viewer/source.js';
+import { bytesOf } from '../src/viewer/supply.js';
 
 export interface Job {
   kind: 'drawing' | 'bake';
@@ -16,8 +17,6 @@ export interface Job {
 }
 
 export type Outcome = { bytes: Uint8Array<ArrayBuffer>; warnings: string[] } | { error: string };
-
-const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
 
 async function run({ kind, src, files, attributes, sizePx, camera, timeS }: Job): Promise<Outcome> {
   const [source] = await Promise.all([

@@ -1,7 +1,7 @@
 // Saves the view as an SVG drawing, or the model with its outline baked in. Nothing is fetched before a click.
 
 import type { InkhullViewer } from '../src/viewer/index.js';
-import { byId, make } from './dom.js';
+import { byId, saveAs } from './dom.js';
 import type { Job, Outcome } from './export-worker.js';
 
 export function offerExports(viewer: InkhullViewer, warn: (message: string) => void): void {
@@ -49,7 +49,5 @@ function save({ kind, src }: Job, bytes: Uint8Array<ArrayBuffer>): void {
     kind === 'drawing'
       ? [`${stem}.svg`, 'image/svg+xml']
       : [`${stem}-outlined.${/\.vrm$/i.test(src) ? 'vrm' : 'glb'}`, 'application/octet-stream'];
-  const href = URL.createObjectURL(new Blob([bytes], { type }));
-  make('a', { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveAs(download, new Blob([bytes], { type }));
 }

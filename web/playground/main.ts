@@ -1,7 +1,7 @@
 // The playground: a scene and a set of attributes, which every part of the page shows.
 
 import type { InkhullViewer } from '../src/viewer/index.js';
-import { byId, choices, make } from './dom.js';
+import { byId, choices, make, saveAs } from './dom.js';
 import { offerExports } from './exports.js';
 import { type Attributes, FIELDS } from './fields.js';
 import { type Files, modelsAmong, onDrop, onPick } from './files.js';
@@ -179,9 +179,7 @@ byId('copy').onclick = async () => {
 };
 byId('download').onclick = async () => {
   try {
-    const href = URL.createObjectURL(await viewer.toBlob({ pixelRatio: SAVED_PIXEL_RATIO }));
-    make('a', { href, download: pictureName(scene) }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveAs(pictureName(scene), await viewer.toBlob({ pixelRatio: SAVED_PIXEL_RATIO }));
   } catch (error) {
     warn((error as Error).message);
   }

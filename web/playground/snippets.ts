@@ -20,7 +20,7 @@ function asShown(attributes: Attributes, viewer: InkhullViewer): Attributes {
   const short = (digits: number, ...values: number[]): string =>
     values.map((it) => Number(it.toPrecision(digits))).join();
   if (camera && (orbit.zoom !== 1 || orbit.pan.some(Boolean))) {
-    shown.delete('view');
+    for (const ofFitting of ['view', 'padding']) shown.delete(ofFitting);
     shown
       .set('eye', short(6, ...camera.eye))
       .set('target', short(6, ...camera.target))

@@ -71,7 +71,7 @@ for (const { path, text } of pages.filter(({ text }) => text.includes("from 'ink
     // Afresh, since this bundle has a three.js of its own.
     await page.goto('/blank');
     await page.addScriptTag({ type: 'module', content: await bundle(contents, 'three') });
-    await expect(page).toHaveTitle('true', { timeout: 30_000 });
+    await expect(page).toHaveTitle('true');
   });
 }
 
@@ -85,9 +85,9 @@ for (const { path, text } of pages.filter(({ text }) => text.includes('```html')
     await page.route('/sample.html', (route) => route.fulfill({ contentType: 'text/html', body: html }));
     await page.goto('/sample.html');
     for (const viewer of await page.locator('inkhull-viewer').all()) {
-      await expect(viewer).toHaveJSProperty('loaded', true, { timeout: 60_000 });
+      await expect(viewer).toHaveJSProperty('loaded', true);
     }
     if (scripts.length > 0)
-      await expect(page.locator('#image')).toHaveJSProperty('naturalWidth', 1024, { timeout: 60_000 });
+      await expect(page.locator('#image')).toHaveJSProperty('naturalWidth', 1024);
   });
 }

@@ -93,6 +93,10 @@ fn from_npm(sh: &Shell, app: &Path) -> Result<()> {
     cmd!(sh, "npm install --no-audit --no-fund ./{archive} three @types/three typescript vite").run()?;
     let package = app.join("node_modules/inkhull");
     has_papers(&package, &package.join("dist"))?;
+    ensure!(
+        sh.read_file(package.join("dist/THIRD-PARTY.txt"))?.contains("\nglam v"),
+        "the crates' licences are missing"
+    );
 
     let _in_web = sh.push_dir(web);
     let check = cmd!(sh, "npx playwright test --config tests/install").env("CHROMIUM", web::browser(sh)?);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{root, sample, web};
+use crate::{root, web};
 
 /// What to build, and where to serve it.
 #[derive(clap::Args)]
@@ -22,14 +22,4 @@ pub fn run(sh: &Shell, options: &Options) -> Result<()> {
     let _in_web = sh.push_dir(root().join("web"));
     let port = options.port.to_string();
     Ok(cmd!(sh, "node scripts/serve.js {port}").run()?)
-}
-
-/// Makes web/site/ from web/dist/, the playground and the sample models.
-pub fn build_site(sh: &Shell) -> Result<()> {
-    let _in_web = sh.push_dir(root().join("web"));
-    sh.remove_path("site")?;
-    sh.write_file("site/samples/tugboat.glb", sample::glb())?;
-    sh.write_file("site/samples/watering-can.glb", sample::watering_can::glb())?;
-    sh.write_file("site/samples/still-life.glb", sample::still_life::glb())?;
-    Ok(cmd!(sh, "node scripts/site.js").run()?)
 }

@@ -1,100 +1,12 @@
-//! The command line.
+//! The flags that several commands share.
 
-use std::path::Path;
-
-use clap::{Parser, Subcommand};
 use inkhull::glam::{DVec3, UVec2};
-use inkhull::scene::Scene;
 use inkhull::{
-    Color, Direction, Framing, Look, MAX_SIDE_PX, Model, PartStyle, PoseOptions, Shading, Shot, Style, UpAxis, parse,
+    ClipChoice, Color, Direction, Framing, Look, MAX_SIDE_PX, PartStyle, PoseOptions, Shading, Shot, Style, UpAxis,
+    parse,
 };
 
-use crate::batch::BatchArgs;
 use crate::failure::Failure;
-use crate::render::{DrawingArgs, Format, MotionArgs};
-
-const EXAMPLES: &str = "Examples:
-  inkhull render robot.glb -o robot.png
-  inkhull render part.stl -o part.svg --preset cad --ortho
-  inkhull render robot.glb -o robot.gif --turntable
-  inkhull bake robot.glb -o outlined.glb
-  inkhull inspect robot.glb --json";
-
-const RENDER_EXAMPLES: &str = "Examples:
-  inkhull render robot.glb -o robot.png
-  inkhull render teapot.obj -o teapot.png --method hull --width 0.4u --color lime
-  inkhull render part.stl -o part.svg --preset cad --view iso --ortho --hidden dashed
-  inkhull render robot.glb -o turn.gif --turntable --size 400 --background white
-  inkhull render fox.glb -o walk.png --clip Walk --frames 16
-  inkhull render parts/ -o drawings/ --format svg --json";
-
-const COMPLETIONS_EXAMPLES: &str = "Examples:
-  inkhull completions bash > ~/.local/share/bash-completion/completions/inkhull
-  inkhull completions fish > ~/.config/fish/completions/inkhull.fish";
-
-/// Exact outlines for 3D models.
-#[derive(Parser)]
-#[command(name = "inkhull", version, after_help = EXAMPLES)]
-pub struct Args {
-    #[command(subcommand)]
-    pub command: Command,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Draw outlined models as PNG, SVG, GIF or APNG
-    #[command(after_help = RENDER_EXAMPLES, args_override_self = true)]
-    Render(Box<RenderArgs>),
-    /// Add an outline that travels inside a .glb file
-    #[command(after_help = crate::bake::EXAMPLES, args_override_self = true)]
-    Bake(crate::bake::BakeArgs),
-    /// List what is in a model
-    #[command(after_help = "Example:\n  inkhull inspect robot.glb --json")]
-    Inspect(crate::inspect::InspectArgs),
-    /// Show a model in a window
-    #[command(after_help = crate::view::CONTROLS, args_override_self = true)]
-    View(Box<crate::view::ViewArgs>),
-    /// Print a script that completes these commands in a shell
-    #[command(after_help = COMPLETIONS_EXAMPLES)]
-    Completions { shell: clap_complete::Shell },
-}
-
-#[derive(clap::Args)]
-pub struct RenderArgs {
-    #[command(flatten)]
-    pub batch: BatchArgs,
-    /// What to write into a folder [default: png]
-    #[arg(long, ignore_case = true)]
-    pub format: Option<Format>,
-    /// The picture's width and height in pixels; one number for a square
-    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1024x1024", value_parser = parse_size)]
-    pub size: UVec2,
-    #[command(flatten)]
-    pub look: LookArgs,
-    #[command(flatten)]
-    pub camera: CameraArgs,
-    #[command(flatten)]
-    pub pose: PoseArgs,
-    #[command(flatten)]
-    pub motion: MotionArgs,
-    #[command(flatten)]
-    pub drawing: DrawingArgs,
-}
-
-/// Poses the scene that was loaded from `path`, and checks that it has the parts that have styles.
-pub fn in_pose(path: &Path, mut scene: Scene, pose: &PoseOptions, look: &Look) -> Result<Model, Failure> {
-    check_parts(path, &scene, look)?;
-    scene.separate_parts(pose.hide.iter().chain(&pose.only));
-    Model::in_pose(scene, pose).map_err(|error| {
-        Failure::usage(format!("cannot pose {path:?}: {error}"), "`inkhull inspect` lists its nodes and clips")
-    })
-}
-
-pub fn check_parts(path: &Path, scene: &Scene, look: &Look) -> Result<(), Failure> {
-    look.parts.iter().filter_map(PartStyle::name).try_for_each(|name| scene.check_name(name)).map_err(|error| {
-        Failure::usage(format!("cannot apply --parts to {path:?}: {error}"), "`inkhull inspect` lists its nodes")
-    })
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pose")]
@@ -115,7 +27,7 @@ pub struct PoseArgs {
 
 impl PoseArgs {
     pub fn pose(&self) -> PoseOptions {
-        let clip = self.clip.clone().or_else(|| self.time.map(|_| "0".to_owned()));
+        let clip = self.clip.as_deref().map(ClipChoice::from).or(self.time.map(|_| ClipChoice::FIRST));
         PoseOptions { clip, time_s: self.time.unwrap_or(0.0), hide: self.hide.clone(), only: self.only.clone() }
     }
 

@@ -1,7 +1,13 @@
 //! Errors and warnings as the user reads them.
 
 use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
+
+/// Prints a warning. That nobody reads it is no reason to stop.
+pub fn warn(warning: impl Display) {
+    writeln!(io::stderr(), "warning: {warning}").ok();
+}
 
 /// A cause and a remedy.
 #[derive(Debug)]
@@ -22,7 +28,7 @@ impl Failure {
     }
 
     pub fn report(&self) -> ExitCode {
-        eprintln!("error: {}\nhelp: {}", self.cause, self.help);
+        writeln!(io::stderr(), "error: {}\nhelp: {}", self.cause, self.help).ok();
         ExitCode::from(if self.is_usage { 2 } else { 1 })
     }
 }

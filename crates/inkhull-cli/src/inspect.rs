@@ -3,10 +3,11 @@
 use std::fmt::Write as _;
 use std::path::PathBuf;
 
+use inkhull::scene::Scene;
 use inkhull::{LoadOptions, MeshFaults, Model, UpAxis};
 use serde_json::{Value, json};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, warn};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct InspectArgs {
 
 pub fn run(args: &InspectArgs) -> Result<(), Failure> {
     let model = Model::new(inkhull::scene::load(&args.model, &LoadOptions { asset_root: args.asset_root.clone() })?);
-    model.scene().warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    model.scene().warnings.iter().for_each(warn);
     let faults = model
         .mesh_faults()
         .map_err(|error| Failure::new(format!("cannot inspect {:?}: {error}", args.model), "export the model again"))?;
@@ -48,7 +49,8 @@ fn as_json(model: &Model, faults: &[MeshFaults]) -> Value {
             },
         })
     });
-    let nodes = scene.nodes.iter().map(|node| json!({ "name": node.name, "parent": node.parent, "mesh": node.mesh }));
+    let nodes =
+        scene.nodes.iter().map(|node| json!({ "name": scene.name_of(node), "parent": node.parent, "mesh": node.mesh }));
     json!({
         "triangles": scene.triangle_count(),
         "bounds": model.bounds().map(|bounds| json!({ "min": bounds.min.to_array(), "max": bounds.max.to_array() })),
@@ -71,9 +73,11 @@ fn as_text(model: &Model, faults: &[MeshFaults]) -> String {
     lines.push(format!("up         {}", up_name(scene.up)));
     lines.push(format!("materials  {}", scene.materials.len()));
     lines.push(format!("nodes      {}", scene.nodes.len()));
-    lines.extend(scene.nodes.iter().filter(|node| !node.name.is_empty()).map(|node| format!("  {:?}", node.name)));
+    lines.extend(node_tree(scene));
     lines.push(format!("clips      {}", scene.clips.len()));
-    lines.extend(scene.clips.iter().map(|clip| format!("  {:?}: {:.2} s", clip.name, clip.duration_s)));
+    lines.extend(
+        scene.clips.iter().zip(scene.clip_names()).map(|(clip, name)| format!("  {name:?}: {:.2} s", clip.duration_s)),
+    );
     lines.push(format!("meshes     {}", scene.meshes.len()));
     for (mesh, faults) in scene.meshes.iter().zip(faults) {
         let mut line = format!("  {:?}: {} triangles", mesh.name, mesh.triangles.len());
@@ -90,4 +94,22 @@ fn as_text(model: &Model, faults: &[MeshFaults]) -> String {
         lines.extend(mesh.parts.iter().map(|part| format!("    {:?}", part.name)));
     }
     lines.join("\n") + "\n"
+}
+
+/// The nodes that have names, each indented under the nearest one above it.
+fn node_tree(scene: &Scene) -> Vec<String> {
+    let (mut children, mut open) = (vec![Vec::new(); scene.nodes.len()], Vec::new());
+    for (index, node) in scene.nodes.iter().enumerate().rev() {
+        match node.parent {
+            Some(parent) => children[parent].push(index),
+            None => open.push((index, 1)),
+        }
+    }
+    let mut lines = Vec::new();
+    while let Some((index, depth)) = open.pop() {
+        let name = scene.name_of(&scene.nodes[index]);
+        lines.extend((!name.is_empty()).then(|| format!("{}{name:?}", "  ".repeat(depth))));
+        open.extend(children[index].iter().map(|&child| (child, depth + usize::from(!name.is_empty()))));
+    }
+    lines
 }

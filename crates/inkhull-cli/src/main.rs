@@ -6,14 +6,51 @@ mod batch;
 mod failure;
 mod inspect;
 mod output;
+mod posing;
 mod render;
 mod view;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use args::{Args, Command};
+const EXAMPLES: &str = "Examples:
+  inkhull render robot.glb -o robot.png
+  inkhull render part.stl -o part.svg --preset cad --ortho
+  inkhull render robot.glb -o robot.gif --turntable
+  inkhull bake robot.glb -o outlined.glb
+  inkhull inspect robot.glb --json";
+
+const COMPLETIONS_EXAMPLES: &str = "Examples:
+  inkhull completions bash > ~/.local/share/bash-completion/completions/inkhull
+  inkhull completions fish > ~/.config/fish/completions/inkhull.fish";
+
+/// Exact outlines for 3D models.
+#[derive(Parser)]
+#[command(name = "inkhull", version, after_help = EXAMPLES)]
+struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw outlined models as PNG, SVG, GIF or APNG
+    #[command(after_help = render::EXAMPLES, args_override_self = true)]
+    Render(Box<render::RenderArgs>),
+    /// Add an outline that travels inside a .glb file
+    #[command(after_help = bake::EXAMPLES, args_override_self = true)]
+    Bake(bake::BakeArgs),
+    /// List what is in a model
+    #[command(after_help = "Example:\n  inkhull inspect robot.glb --json")]
+    Inspect(inspect::InspectArgs),
+    /// Show a model in a window
+    #[command(after_help = view::CONTROLS, args_override_self = true)]
+    View(Box<view::ViewArgs>),
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions { shell: clap_complete::Shell },
+}
 
 // A picture takes a fraction of a second, of which the system's allocator would spend much on page faults.
 #[global_allocator]

@@ -4,18 +4,50 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use inkhull::glam::UVec2;
 use inkhull::motion::{Film, FilmError, FilmFormat, MAX_FRAMES, Motion};
 use inkhull::{Color, Expected, LoadOptions, Look, Model, PictureOptions, PoseOptions, Renderer};
 use inkhull_export::{Drawing, DrawingOptions, HiddenLines};
 
-use crate::args::{self, RenderArgs};
-use crate::batch::{Job, Report, Task, suffixed};
+use crate::args::{CameraArgs, LookArgs, PoseArgs, parse_size};
+use crate::batch::{BatchArgs, Job, Report, Task, suffixed};
 use crate::failure::Failure;
 use crate::output::{Draft, cannot_write};
+use crate::posing;
+
+pub const EXAMPLES: &str = "Examples:
+  inkhull render robot.glb -o robot.png
+  inkhull render teapot.obj -o teapot.png --method hull --width 0.4u --color lime
+  inkhull render part.stl -o part.svg --preset cad --view iso --ortho --hidden dashed
+  inkhull render robot.glb -o turn.gif --turntable --size 400 --background white
+  inkhull render fox.glb -o walk.png --clip Walk --frames 16
+  inkhull render parts/ -o drawings/ --format svg --json";
+
+#[derive(clap::Args)]
+pub struct RenderArgs {
+    #[command(flatten)]
+    batch: BatchArgs,
+    /// What to write into a folder [default: png]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// The picture's width and height in pixels; one number for a square
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1024x1024", value_parser = parse_size)]
+    size: UVec2,
+    #[command(flatten)]
+    look: LookArgs,
+    #[command(flatten)]
+    camera: CameraArgs,
+    #[command(flatten)]
+    pose: PoseArgs,
+    #[command(flatten)]
+    motion: MotionArgs,
+    #[command(flatten)]
+    drawing: DrawingArgs,
+}
 
 /// The order is that of [`EXTENSIONS`].
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+enum Format {
     Png,
     Svg,
     Gif,
@@ -26,7 +58,7 @@ const EXTENSIONS: [&str; 4] = ["png", "svg", "gif", "apng"];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "SVG")]
-pub struct DrawingArgs {
+struct DrawingArgs {
     /// What becomes of lines that the model covers [default: none]
     #[arg(long, value_name = "none|dashed")]
     hidden: Option<HiddenLines>,
@@ -37,7 +69,7 @@ pub struct DrawingArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Motion (GIF, APNG or numbered PNGs)")]
-pub struct MotionArgs {
+struct MotionArgs {
     /// Turn the model once; this is the motion where no --clip plays
     #[arg(long)]
     turntable: bool,
@@ -133,7 +165,8 @@ impl Job for Render {
         if let Product::Drawing(options) = &self.product {
             scene.separate_parts(options.parts.iter().map(|(name, _)| name));
         }
-        let model = args::in_pose(input, scene, &self.pose, &self.options.look)?;
+        scene.separate_parts(self.pose.hide.iter().chain(&self.pose.only));
+        let model = posing::checked(input, &self.options.look, Model::in_pose(scene, &self.pose))?;
         let Product::Film(motion, format) = &self.product else { return Ok(Loaded::Still(model)) };
         let film =
             Film::new(&model, &self.options, motion).map_err(|error| cannot_draw(input, &error, error.help()))?;

@@ -356,3 +356,21 @@ fn a_machine_with_no_adapter_is_told_what_to_install() {
     command.env("WGPU_BACKEND", "noop");
     folder.assert_refuses(command, 1, &["no graphics adapter", "mesa-vulkan-drivers"]);
 }
+
+#[test]
+fn inspect_shows_the_tree_of_the_names_that_hide_takes() {
+    let folder = Folder::new();
+    let model = json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0, 3] }],
+        "nodes": [{ "name": "Car", "children": [1] }, { "children": [2] }, { "mesh": 0 }, { "name": "Road" }],
+        "meshes": [{ "name": "Wheel", "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "accessors": [{ "componentType": 5126, "type": "VEC3", "count": 3, "bufferView": 0 }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [{ "uri": "car.bin", "byteLength": 36 }],
+    });
+    folder.write("car.gltf", model.to_string());
+    folder.write("car.bin", [1, 0, 0, 0, 1, 0, 0, 0, 1_u8].map(|one| f32::from(one).to_le_bytes()).concat());
+    let text = String::from_utf8(folder.run("inspect car.gltf").stdout).unwrap();
+    assert!(text.contains("\n  \"Car\"\n    \"Wheel\"\n  \"Road\"\n"), "{text}");
+}

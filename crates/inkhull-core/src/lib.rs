@@ -19,12 +19,13 @@ mod topology;
 mod view;
 mod weld;
 
-pub use contour::{ContourEdge, EdgeKind};
+pub use contour::{ContourEdge, EdgeKind, crease_cosine};
 pub use glam;
 pub use mesh::OutlineMesh;
 pub use mesh_data::{MAX_TRIANGLES, MeshData, MeshError, Skin};
 pub use plan::{CutOutId, FramePlan, Instances, Item, MeshId, PlanError, Planner};
 pub use pose::{Skinning, add_morph, key_by_morph, key_by_skin};
+pub use stroke::{BACKING_PUSH, MAX_WIDTH_PX, SPECK_LENGTH};
 pub use style::{Color, Expected, Lines, Method, Style, StyleError, Width, parse_number};
 pub use topology::{Across, Topology};
 pub use view::{DepthRange, View};

@@ -13,6 +13,8 @@ const GRID_SHIFT: f32 = 0.381_966;
 const ROUNDER: f32 = 12_582_912.0;
 /// Vertices whose slots are fetched from memory together.
 const BATCH: usize = 64;
+/// A cell holds no more than this, or a dense cluster would take quadratic time. Further points weld only if equal.
+const MAX_IN_CELL: u32 = 32;
 const SCALE_SAMPLES: usize = 255;
 
 /// Which vertices are one.
@@ -23,7 +25,7 @@ pub struct Weld {
     /// The first input vertex of each welded id.
     pub firsts: Vec<u32>,
     /// How far apart, along any axis, two welded vertices may be; in the positions' units.
-    pub tolerance: f32,
+    pub(crate) tolerance: f32,
     /// A point in the thick of the vertices.
     pub centre: Vec3,
 }
@@ -124,10 +126,20 @@ impl Grid {
         std::hint::black_box(hashes.iter().fold(0, |any, &hash| any | self.slots[self.first_slot(hash)][1]));
     }
 
-    fn find_or_insert(&mut self, position: Vec3A, key: u32, hash: u32, fresh: u32, same: impl Fn(u32) -> bool) -> u32 {
-        let free_slot = match self.probe(hash, &same) {
-            Ok(id) => return id,
-            Err(slot) => slot,
+    fn find_or_insert(
+        &mut self,
+        position: Vec3A,
+        key: u32,
+        mut hash: u32,
+        fresh: u32,
+        same: impl Fn(u32) -> bool,
+    ) -> u32 {
+        let free_slot = loop {
+            match self.probe(hash, &same) {
+                Ok(id) => return id,
+                Err((slot, ..MAX_IN_CELL)) => break slot,
+                Err(_) => hash = hash_of_bits(position + 0.0, hash),
+            }
         };
         let in_cells = self.in_cells(position);
         let off_middle = in_cells - (in_cells + ROUNDER - ROUNDER);
@@ -148,17 +160,18 @@ impl Grid {
         fresh
     }
 
-    /// The first matching id under `hash`, or else the free slot where the search ended.
-    fn probe(&self, hash: u32, same: impl Fn(u32) -> bool) -> Result<u32, usize> {
-        let mut slot = self.first_slot(hash);
+    /// The first matching id under `hash`, or else the free slot where the search ended, and the ids that it passed.
+    fn probe(&self, hash: u32, same: impl Fn(u32) -> bool) -> Result<u32, (usize, u32)> {
+        let (mut slot, mut passed) = (self.first_slot(hash), 0);
         loop {
             let [found, id] = self.slots[slot];
             if id == EMPTY {
-                return Err(slot);
+                return Err((slot, passed));
             }
             if found == hash && same(id) {
                 return Ok(id);
             }
+            passed += u32::from(found == hash);
             slot = (slot + 1) & (self.slots.len() - 1);
         }
     }
@@ -166,7 +179,7 @@ impl Grid {
     fn grow(&mut self) {
         let larger = vec![[0, EMPTY]; self.slots.len() * 2];
         for entry in std::mem::replace(&mut self.slots, larger).into_iter().filter(|entry| entry[1] != EMPTY) {
-            if let Err(slot) = self.probe(entry[0], |_| false) {
+            if let Err((slot, _)) = self.probe(entry[0], |_| false) {
                 self.slots[slot] = entry;
             }
         }
@@ -175,8 +188,11 @@ impl Grid {
 
 /// The hash of the cell whose middle is nearest. With the key in it, many keys at one point make no long chain.
 fn hash_of(in_cells: Vec3A, key: u32) -> u32 {
-    let cell = in_cells + ROUNDER;
-    let (x, y, z) = (u64::from(cell.x.to_bits()), u64::from(cell.y.to_bits()), u64::from(cell.z.to_bits()));
+    hash_of_bits(in_cells + ROUNDER, key)
+}
+
+fn hash_of_bits(point: Vec3A, key: u32) -> u32 {
+    let (x, y, z) = (u64::from(point.x.to_bits()), u64::from(point.y.to_bits()), u64::from(point.z.to_bits()));
     let mixed = (x << 32 | y).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         ^ (u64::from(key) << 32 | z).wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
     ((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32

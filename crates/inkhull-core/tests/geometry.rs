@@ -160,3 +160,15 @@ fn a_new_pose_is_searched_and_not_the_old_one() {
     assert_ne!(contour(&mut mesh), before);
     assert_eq!(contour(&mut mesh), contour(&mut OutlineMesh::new(&squashed.data()).unwrap()));
 }
+
+#[test]
+fn a_dense_speck_in_a_wide_scene_still_welds_its_equal_points() {
+    let wide = (0..400_000).map(|at| Vec3::new((at % 640) as f32, (at / 640) as f32, 1.0) - 320.0);
+    let speck =
+        (0..45 * 45 * 45).map(|at| Vec3::from([at % 45, at / 45 % 45, at / 2025].map(|step| step as f32)) / 400.0);
+    let speck: Vec<Vec3> = speck.collect();
+    let positions: Vec<Vec3> = speck.iter().copied().chain(wide).chain(speck.iter().copied()).collect();
+    let weld = inkhull_core::Weld::new(&positions);
+    assert_eq!(weld.firsts.len(), positions.len() - speck.len());
+    assert_eq!(weld.ids[..speck.len()], weld.ids[positions.len() - speck.len()..]);
+}

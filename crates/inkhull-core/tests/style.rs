@@ -45,3 +45,9 @@ fn a_preset_is_a_start_for_the_other_fields() {
     style.set("color", "black").unwrap();
     assert_eq!(style, Style { color: Color::BLACK, hidden_color: Some(Color::BLACK), ..Style::SELECTION });
 }
+
+#[test]
+fn a_rule_starts_from_its_preset_wherever_that_stands() {
+    let rules = Style::default().parse_rules("Door { width: 6; preset: cad }").unwrap();
+    assert_eq!(rules, [("Door".to_owned(), Style { width: Width::Pixels(6.0), ..Style::CAD })]);
+}

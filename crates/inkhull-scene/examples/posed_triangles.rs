@@ -9,7 +9,8 @@ use inkhull_scene::{LoadOptions, PoseOptions, load};
 fn main() -> Result<(), Box<dyn Error>> {
     let mut args = std::env::args().skip(1);
     let scene = load(args.next().ok_or("name a model")?, &LoadOptions::default())?;
-    let (clip, time_s) = (args.next(), args.next().map_or(Ok(0.0), |text| text.parse())?);
+    let (clip, time_s) =
+        (args.next().map(inkhull_scene::ClipChoice::Named), args.next().map_or(Ok(0.0), |text| text.parse())?);
     let mut placements = scene.pose(&PoseOptions { clip, time_s, ..PoseOptions::default() })?;
     placements.sort_by_key(|placement| scene.nodes[placement.node].source_index);
 

@@ -8,6 +8,9 @@ use inkhull_core::{Expected, Width, parse_number};
 
 use crate::{Bounds, Placement, Scene, UpAxis};
 
+/// The longest side of a picture or a drawing.
+pub const MAX_SIDE_PX: u32 = 16_384;
+
 /// A camera, in the model's own coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {

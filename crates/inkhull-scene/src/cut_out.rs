@@ -1,4 +1,6 @@
 //! Tells surfaces whose shape is in their texture's alpha from those whose shape is their mesh.
+//!
+//! The three.js add-on's `holes.ts` has the same rule, since it reads textures that never reach Rust.
 
 use glam::{Vec2, Vec3};
 

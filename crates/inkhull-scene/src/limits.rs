@@ -6,15 +6,15 @@ use crate::LoadErrorKind;
 use crate::error::{Fault, Result};
 
 /// The most bytes in a file, in all of its side files, and in all that they unpack to.
-pub const MAX_BYTES: u64 = 2 << 30;
+pub(crate) const MAX_BYTES: u64 = 2 << 30;
 /// The most triangles, as drawn.
-pub const MAX_TRIANGLES: u64 = 50_000_000;
+pub(crate) const MAX_TRIANGLES: u64 = inkhull_core::MAX_TRIANGLES as u64;
 /// The most corners of one polygon. The time to triangulate a tangled one grows faster than their number.
-pub const MAX_POLYGON_CORNERS: usize = 100_000;
+pub(crate) const MAX_POLYGON_CORNERS: usize = 100_000;
 /// The longest side of a texture.
-pub const MAX_TEXTURE_SIDE_PX: u32 = 16_384;
+pub(crate) const MAX_TEXTURE_SIDE_PX: u32 = 16_384;
 /// The most levels of nodes.
-pub const MAX_NODE_LEVELS: usize = 1024;
+pub(crate) const MAX_NODE_LEVELS: usize = 1024;
 
 fn check(within: bool, cause: impl FnOnce() -> String, help: &'static str) -> Result<()> {
     if within { Ok(()) } else { Err(Fault::new(LoadErrorKind::OverLimit, cause(), help)) }

@@ -5,21 +5,29 @@ use std::sync::Arc;
 
 use glam::{DMat4, Mat4, Vec3};
 use inkhull_core::{Skinning, add_morph};
+use percent_encoding::percent_decode_str;
 
-use crate::error::quote;
-use crate::{Clip, Node, Scene, Skin};
+use crate::{Clip, ClipChoice, PoseError, Scene, Skin};
 
 /// Which moment to show, and which nodes.
 #[derive(Clone, Debug, Default)]
 pub struct PoseOptions {
-    /// A clip's name, or else its index from 0. `None` is the rest pose, whatever the time.
-    pub clip: Option<String>,
+    /// `None` is the rest pose, whatever the time.
+    pub clip: Option<ClipChoice>,
     /// The time in the clip. Before its start and after its end the model holds still.
     pub time_s: f64,
     /// The names of nodes to leave out, with all below them.
     pub hide: Vec<String>,
     /// The names of the only nodes to show, with all below them; empty shows every node. `hide` wins.
     pub only: Vec<String>,
+}
+
+impl PoseOptions {
+    /// Reads names with commas between them. A name may be escaped as in a URL, as one that has a comma must be.
+    pub fn parse_names(text: &str) -> Vec<String> {
+        let written = text.split(',').map(str::trim).filter(|name| !name.is_empty());
+        written.map(|name| percent_decode_str(name).decode_utf8_lossy().into_owned()).collect()
+    }
 }
 
 /// One mesh, once, somewhere in the world.
@@ -44,47 +52,6 @@ pub struct Deformation {
     pub morph_weights: Vec<f32>,
 }
 
-/// Options that do not fit the scene.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PoseError {
-    /// No clip has this name or index.
-    #[error("there is no clip {}; the model has {}", quote(name), list(known))]
-    UnknownClip {
-        /// What was asked for.
-        name: String,
-        /// The name of each clip, or its index if it has none.
-        known: Vec<String>,
-    },
-    /// No node has this name.
-    #[error("there is no node {}; the model has {}", quote(name), list(known))]
-    UnknownNode {
-        /// What was asked for.
-        name: String,
-        /// The names of the nodes that hold something to draw, and of the meshes' parts.
-        known: Vec<String>,
-    },
-    /// The nodes to hide, or those to show alone, leave nothing.
-    #[error("nothing is left to draw; the model has {}", list(known))]
-    NothingShown {
-        /// As for [`PoseError::UnknownNode`].
-        known: Vec<String>,
-    },
-    /// The time is NaN or infinite.
-    #[error("the time must be a finite number of seconds")]
-    Time,
-}
-
-fn list(names: &[String]) -> String {
-    const MAX_SHOWN: usize = 100;
-    let shown = names.iter().take(MAX_SHOWN).map(quote).collect::<Vec<_>>().join(", ");
-    match names.len() {
-        0 => "none".to_owned(),
-        1..=MAX_SHOWN => shown,
-        count => format!("{shown} and {} more", count - MAX_SHOWN),
-    }
-}
-
 impl Scene {
     /// Every mesh that is drawn, in the rest pose: with its skin and its default morph weights, but no clip.
     pub fn placements(&self) -> Vec<Placement> {
@@ -101,7 +68,7 @@ impl Scene {
         if !options.time_s.is_finite() {
             return Err(PoseError::Time);
         }
-        let clip = options.clip.as_deref().map(|name| self.find_clip(name)).transpose()?;
+        let clip = options.clip.as_ref().map(|choice| self.find_clip(choice)).transpose()?;
         let (hidden, chosen) = (self.nodes_under(&options.hide)?, self.nodes_under(&options.only)?);
         let shows_all = options.only.is_empty();
         let shown: Vec<_> =
@@ -111,21 +78,6 @@ impl Scene {
             return Err(PoseError::NothingShown { known: self.node_names() });
         }
         Ok(placements)
-    }
-
-    /// The clip called `name`, or else the one with that index.
-    ///
-    /// # Errors
-    /// [`PoseError::UnknownClip`], which lists the clips.
-    pub fn find_clip(&self, name: &str) -> Result<&Clip, PoseError> {
-        let by_index = || self.clips.get(name.parse::<usize>().ok()?);
-        self.clips.iter().find(|clip| clip.name == name).or_else(by_index).ok_or_else(|| {
-            let label = |(index, clip): (usize, &Clip)| match clip.name.as_str() {
-                "" => index.to_string(),
-                name => name.to_owned(),
-            };
-            PoseError::UnknownClip { name: name.to_owned(), known: self.clips.iter().enumerate().map(label).collect() }
-        })
     }
 
     /// The positions and unit normals of a placement's vertices, deformed but still in the mesh's space.
@@ -180,52 +132,6 @@ impl Scene {
             }));
         }
         placements
-    }
-
-    /// For each node, whether it or an ancestor answers to one of `names`.
-    fn nodes_under(&self, names: &[String]) -> Result<Vec<bool>, PoseError> {
-        if let Some(name) = names.iter().find(|name| !self.nodes.iter().any(|node| self.name_of(node) == *name)) {
-            return Err(PoseError::UnknownNode { name: name.clone(), known: self.node_names() });
-        }
-        let mut under = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            under.push(
-                node.parent.is_some_and(|parent| under[parent]) || names.iter().any(|name| name == self.name_of(node)),
-            );
-        }
-        Ok(under)
-    }
-
-    /// Checks that a node or a mesh's part answers to `name`.
-    ///
-    /// # Errors
-    /// [`PoseError::UnknownNode`], which lists the names.
-    pub fn check_name(&self, name: &str) -> Result<(), PoseError> {
-        let mut parts = self.meshes.iter().flat_map(|mesh| &mesh.parts);
-        if self.nodes.iter().any(|node| self.name_of(node) == name) || parts.any(|part| part.name == name) {
-            return Ok(());
-        }
-        Err(PoseError::UnknownNode { name: name.to_owned(), known: self.node_names() })
-    }
-
-    /// A node's name. One without answers to its mesh's.
-    pub fn name_of<'a>(&'a self, node: &'a Node) -> &'a str {
-        node.mesh.filter(|_| node.name.is_empty()).map_or(&node.name, |mesh| &self.meshes[mesh].name)
-    }
-
-    /// The names that [`PoseOptions`] can hide or show alone to some effect: those of the nodes that hold something
-    /// to draw, and of the meshes' parts.
-    pub fn node_names(&self) -> Vec<String> {
-        let mut draws: Vec<_> = self.nodes.iter().map(|node| node.mesh.is_some()).collect();
-        for (index, node) in self.nodes.iter().enumerate().rev() {
-            if let Some(parent) = node.parent {
-                draws[parent] |= draws[index];
-            }
-        }
-        let nodes = self.nodes.iter().zip(draws).filter(|(_, draws)| *draws).map(|(node, _)| self.name_of(node));
-        let parts = self.meshes.iter().flat_map(|mesh| &mesh.parts).map(|part| part.name.as_str());
-        let mut seen = foldhash::HashSet::from_iter([""]);
-        nodes.chain(parts).filter(|name| seen.insert(name)).map(str::to_owned).collect()
     }
 }
 

@@ -3,8 +3,7 @@
 use std::str::FromStr;
 
 use inkhull_export::{Color, DrawingOptions, Style};
-use inkhull_scene::{PoseOptions, Scene, Shot};
-use percent_encoding::percent_decode_str;
+use inkhull_scene::{ClipChoice, PoseOptions, Scene, Shot};
 
 /// Each name, followed by its value.
 pub struct Attributes(pub Vec<String>);
@@ -33,11 +32,9 @@ impl Attributes {
     /// Also makes nodes of the OBJ parts that the pose names.
     pub fn pose(&self, scene: &mut Scene, time_s: f64) -> PoseOptions {
         let is_timed = time_s != 0.0 || self.text("time").or(self.text("autoplay")).is_some();
-        let clip = self.text("clip").or((is_timed && !scene.clips.is_empty()).then_some("0")).map(str::to_owned);
-        let [hide, only] = ["hide", "only"].map(|list| {
-            let names = self.text(list).unwrap_or_default().split(',').map(str::trim).filter(|name| !name.is_empty());
-            names.map(|name| percent_decode_str(name).decode_utf8_lossy().into_owned()).collect::<Vec<_>>()
-        });
+        let clip = self.text("clip").map(ClipChoice::from);
+        let clip = clip.or((is_timed && !scene.clips.is_empty()).then_some(ClipChoice::FIRST));
+        let [hide, only] = ["hide", "only"].map(|list| PoseOptions::parse_names(self.text(list).unwrap_or_default()));
         scene.separate_parts(hide.iter().chain(&only));
         PoseOptions { clip, time_s, hide, only }
     }

@@ -1,6 +1,6 @@
 //! The wasm of `inkhull/three`: it takes three.js's buffers and matrices, and gives back a frame plan as plain numbers.
 //!
-//! Its only caller is `web/src/three`, so a handle that does not exist is a bug there, and traps.
+//! Its only caller is `web/src/three`, so a handle that does not exist is a bug there. Only a `--dev` build checks.
 
 mod draws;
 mod engine;

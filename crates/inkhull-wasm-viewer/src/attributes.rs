@@ -1,8 +1,7 @@
 //! The element's attributes, as settings. They have the names and the values of the command line's flags.
 
 use inkhull::live::Settings;
-use inkhull::{Direction, Expected, Framing, PartStyle, Style, StyleError, parse};
-use percent_encoding::percent_decode_str;
+use inkhull::{ClipChoice, Direction, Expected, Framing, PartStyle, PoseOptions, Style, StyleError, parse};
 
 pub struct Attributes<'a> {
     pairs: &'a [[String; 2]],
@@ -38,9 +37,10 @@ impl<'a> Attributes<'a> {
         shot.is_orthographic = self.has("ortho");
 
         let time_s = self.get("time", parse::number);
-        pose.clip = self.text("clip").or(time_s.map(|_| "0")).map(str::to_owned);
+        pose.clip = self.text("clip").map(ClipChoice::from).or(time_s.map(|_| ClipChoice::FIRST));
         pose.time_s = time_s.unwrap_or(0.0);
-        (pose.hide, pose.only) = (self.names("hide"), self.names("only"));
+        [pose.hide, pose.only] =
+            ["hide", "only"].map(|list| PoseOptions::parse_names(self.text(list).unwrap_or_default()));
         settings.spin_deg_per_s = self.get("rotation-speed", parse::number).unwrap_or(settings.spin_deg_per_s);
         settings
     }
@@ -65,12 +65,6 @@ impl<'a> Attributes<'a> {
 
     fn text(&self, name: &str) -> Option<&'a str> {
         self.pairs.iter().find(|[known, _]| known == name).map(|[_, value]| value.as_str())
-    }
-
-    /// Commas part the names, so a name may be escaped as in a URL.
-    fn names(&self, name: &str) -> Vec<String> {
-        let written = self.text(name).unwrap_or_default().split(',').map(str::trim).filter(|name| !name.is_empty());
-        written.map(|name| percent_decode_str(name).decode_utf8_lossy().into_owned()).collect()
     }
 
     fn get<T>(&mut self, name: &str, parse: impl FnOnce(&str) -> Result<T, Expected>) -> Option<T> {

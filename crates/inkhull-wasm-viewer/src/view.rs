@@ -63,8 +63,7 @@ impl View {
 
     /// Each clip's name, or its index if it has none.
     pub fn clips(&self) -> Vec<String> {
-        let names = self.live.model().scene().clips.iter().map(|clip| &clip.name).enumerate();
-        names.map(|(index, name)| if name.is_empty() { index.to_string() } else { name.clone() }).collect()
+        self.live.model().scene().clip_names()
     }
 
     /// The names that can be hidden or shown alone.

@@ -25,6 +25,7 @@ mod outlines;
 pub mod parse;
 mod parts;
 mod pick;
+#[cfg(feature = "native")]
 mod picture;
 mod pieces;
 mod renderer;
@@ -36,12 +37,15 @@ pub use faults::MeshFaults;
 pub use gpu::{Gpu, GpuError};
 pub use inkhull_core::{Color, Expected, Lines, Method, Style, StyleError, Width, glam};
 pub use inkhull_scene as scene;
-pub use inkhull_scene::{Camera, Direction, Framing, LoadError, LoadOptions, PoseError, PoseOptions, Shot, UpAxis};
+pub use inkhull_scene::{
+    Camera, ClipChoice, Direction, Framing, LoadError, LoadOptions, MAX_SIDE_PX, PoseError, PoseOptions, Shot, UpAxis,
+};
 pub use look::{Look, Shading};
 pub use model::Model;
 pub use parts::{Part, PartStyle};
 pub use pick::Pick;
-pub use picture::{MAX_SIDE_PX, Picture, PictureOptions};
+#[cfg(feature = "native")]
+pub use picture::{Picture, PictureOptions};
 pub use renderer::{Frame, Renderer};
 pub use wgpu;
 

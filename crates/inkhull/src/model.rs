@@ -71,7 +71,8 @@ impl Model {
     }
 
     /// Whether any triangle of this pose is finite and has an area.
-    pub fn has_surface(&self) -> bool {
+    #[cfg(feature = "native")]
+    pub(crate) fn has_surface(&self) -> bool {
         self.placements.iter().any(|placement| {
             let (positions, _) = self.scene.posed_vertices(placement);
             self.scene.meshes[placement.mesh].triangles.iter().any(|triangle| {

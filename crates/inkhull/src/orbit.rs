@@ -70,7 +70,7 @@ impl Orbit {
     }
 
     /// Changes the starting point, and keeps the user's moves.
-    pub fn set_home(&mut self, home: Camera, pivot: DVec3) {
+    pub(crate) fn set_home(&mut self, home: Camera, pivot: DVec3) {
         (self.home, self.pivot) = (home, pivot);
         self.set_moves(self.moves);
     }
@@ -90,7 +90,7 @@ impl Orbit {
     }
 
     /// Whether a pointer is down.
-    pub fn is_held(&self) -> bool {
+    pub(crate) fn is_held(&self) -> bool {
         !self.pointers.is_empty()
     }
 
@@ -140,7 +140,7 @@ impl Orbit {
     }
 
     /// Turns the model about its up axis, anticlockwise from above.
-    pub fn spin(&mut self, angle_deg: f64) {
+    pub(crate) fn spin(&mut self, angle_deg: f64) {
         self.set_moves(Moves { turn_deg: self.moves.turn_deg - DVec2::X * angle_deg, ..self.moves });
     }
 

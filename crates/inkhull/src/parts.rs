@@ -79,12 +79,7 @@ pub(crate) struct Groups<'a> {
 
 impl<'a> Groups<'a> {
     pub fn new(scene: &'a Scene, parts: &'a [PartStyle]) -> Self {
-        let mut groups = Self { scene, parts, of_nodes: Vec::with_capacity(scene.nodes.len()) };
-        for node in &scene.nodes {
-            let own = groups.last(|part| matches!(part, Part::Named(name) if name == scene.name_of(node)));
-            groups.of_nodes.push(own.or(node.parent.map(|parent| groups.of_nodes[parent])).unwrap_or(0));
-        }
-        groups
+        Self { scene, parts, of_nodes: scene.inherit(&|name| parts.iter().rposition(|it| it.name() == Some(name))) }
     }
 
     /// The group of a placement, and the named pieces of its mesh that are in others, each with its group.

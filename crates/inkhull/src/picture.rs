@@ -6,10 +6,8 @@ use glam::UVec2;
 
 use crate::gpu::TextureOptions;
 use crate::renderer::Tile;
-use crate::{Frame, Look, RenderError, Renderer, Shot};
+use crate::{Frame, Look, MAX_SIDE_PX, Model, RenderError, Renderer, Shot};
 
-/// The longest side of a picture.
-pub const MAX_SIDE_PX: u32 = 16_384;
 /// Every device can draw this, and it bounds the memory that samples take.
 const MAX_TILE_PX: u32 = 2048;
 
@@ -59,21 +57,20 @@ impl Renderer {
     ///
     /// # Errors
     /// If the size is out of range, nothing can be seen, a mesh outgrows the device, or the device fails.
-    #[cfg(feature = "native")]
-    pub fn picture(&mut self, model: &crate::Model, options: &PictureOptions) -> Result<Picture, RenderError> {
+    pub fn picture(&mut self, model: &Model, options: &PictureOptions) -> Result<Picture, RenderError> {
         let PictureOptions { size_px, look, shot } = options;
         let camera = shot
             .camera(model.scene(), model.placements(), size_px.as_dvec2(), look.reach(size_px.y.into()))
             .filter(|_| model.has_surface())
             .ok_or(RenderError::NothingToDraw)?;
-        pollster::block_on(self.snapshot(&Frame { model, look, camera: &camera, pixel_ratio: 1.0 }, *size_px))
+        self.snapshot(&Frame { model, look, camera: &camera, pixel_ratio: 1.0 }, *size_px)
     }
 
-    /// Draws a frame at any size, and reads it back.
+    /// Draws a frame at any size, and waits for its pixels.
     ///
     /// # Errors
     /// If the size is out of range, the camera cannot see, a mesh outgrows the device, or the device fails.
-    pub async fn snapshot(&mut self, frame: &Frame<'_>, size_px: UVec2) -> Result<Picture, RenderError> {
+    pub fn snapshot(&mut self, frame: &Frame<'_>, size_px: UVec2) -> Result<Picture, RenderError> {
         if size_px.min_element() == 0 || size_px.max_element() > MAX_SIDE_PX {
             return Err(RenderError::Size(size_px.x, size_px.y));
         }
@@ -98,7 +95,7 @@ impl Renderer {
         for y in (0..size_px.y).step_by(tile_px.y as usize) {
             for x in (0..size_px.x).step_by(tile_px.x as usize) {
                 self.draw_tile(frame, &target, Tile { picture_px: size_px, origin_px: UVec2::new(x, y) })?;
-                let bytes = self.read(target.texture(), &readback, row_bytes).await?;
+                let bytes = self.read(target.texture(), &readback, row_bytes)?;
                 let rows = pixels.chunks_mut(size_px.x as usize).skip(y as usize);
                 for (row, drawn) in rows.zip(bytes.chunks(row_bytes as usize)) {
                     for (pixel, &[r, g, b, a]) in
@@ -114,7 +111,7 @@ impl Renderer {
         Ok(Picture { size_px, pixels })
     }
 
-    async fn read(
+    fn read(
         &self,
         texture: &wgpu::Texture,
         buffer: &wgpu::Buffer,
@@ -129,11 +126,11 @@ impl Renderer {
             texture.size(),
         );
         self.gpu.queue.submit([encoder.finish()]);
-        let (sender, receiver) = futures_channel::oneshot::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., |mapped| drop(sender.send(mapped)));
+        let (sender, receiver) = std::sync::mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |mapped| drop(sender.send(mapped)));
         self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
         self.gpu.check()?;
-        receiver.await.map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
+        receiver.recv().map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
         buffer.get_mapped_range(..).map_err(|error| failed(&error))
     }
 }

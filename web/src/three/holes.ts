@@ -1,4 +1,4 @@
-// Tells materials whose textures cut holes in a mesh from those that leave it whole.
+// Tells materials whose textures cut holes in a mesh from those that leave it whole, by the rule of `cut_out.rs`.
 
 import { type Material, type Mesh, type MeshBasicMaterial, type Texture, Vector2 } from 'three';
 
@@ -8,7 +8,7 @@ export const BLENDED_CUTOFF = 0.5;
 const BLENDED_HOLE_ALPHA = 0.1;
 /** Samples at the rim of a solid surface's patch of texture may stray off it. */
 const MIN_SHARE_OF_HOLES = 0.01;
-const SAMPLES = 2048;
+const SAMPLES = 4096;
 const READ_PX = 256;
 
 interface Texels {

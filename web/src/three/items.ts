@@ -119,11 +119,11 @@ export class Items {
     this.#edited.clear();
   }
 
-  #partOf({ mesh, pen }: Pick): Part {
+  #partOf({ mesh, pen, instancePens }: Pick): Part {
     const { material } = mesh;
     const [old, stamp] = [this.#parts.get(mesh), this.#stamp];
     stamp.length = 0;
-    const hasRim = pen?.isRim === true;
+    const hasRim = pen?.isRim === true || instancePens?.hasRim === true;
     pushStamp(mesh, hasRim, stamp);
     const shapeLength = stamp.length;
     stamp.push(pen?.isContour, hasNoFixedEdges(mesh));

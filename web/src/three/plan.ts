@@ -1,7 +1,7 @@
 // A frame plan, read from the numbers that `draws.rs` writes.
 
 export const QUADS = 0;
-export const MESH = 1;
+const MESH = 1;
 export const CUT_OUT = 2;
 
 export type Source =

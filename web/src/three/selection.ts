@@ -14,8 +14,8 @@ export interface Pen {
   users: number;
 }
 
-/** The pens of single instances. The version changes whenever they do. */
-type InstancePens = Map<number, Pen> & { version?: number };
+/** The pens of single instances. The version changes whenever they do; `hasRim` stays once any is a rim. */
+type InstancePens = Map<number, Pen> & { version?: number; hasRim?: boolean };
 
 /** A mesh to outline in this frame. */
 export interface Pick {
@@ -58,6 +58,7 @@ export class Selection {
       for (const instance of instances ?? []) {
         const pens: InstancePens = this.#instancePens.get(object) ?? new Map();
         this.#instancePens.set(object, pens);
+        pens.hasRim ||= pen.isRim;
         this.#put(pens, instance, pen);
         pens.version = ++this.#version;
       }

@@ -39,6 +39,8 @@ export interface ViewerProperties extends StyleOptions {
   rotationSpeed?: number;
   /** Leaves the mouse, touch and keys to the page. */
   noControls?: boolean;
+  /** Leaves the wheel to the page, which it then scrolls. A pinch still zooms. */
+  noWheel?: boolean;
   /** The clip to show, by name or by index from 0. */
   clip?: string;
   /** The time in the clip, in seconds. Default: `0`. */
@@ -87,6 +89,7 @@ const KINDS: Record<keyof ViewerProperties, 'text' | 'number' | 'flag'> = {
   autoRotate: 'flag',
   rotationSpeed: 'number',
   noControls: 'flag',
+  noWheel: 'flag',
   clip: 'text',
   time: 'number',
   autoplay: 'flag',

@@ -3,7 +3,7 @@
 import type { View } from './engine.js';
 
 /** Runs an input on the view, if there is one to control, and says whether the camera moved. */
-export type Steer = (input: (view: View) => boolean) => boolean;
+type Steer = (input: (view: View) => boolean) => boolean;
 
 /** For a wheel's pixels, lines and pages. */
 const UNITS_PER_NOTCH = [100, 3, 1];
@@ -37,6 +37,7 @@ export function listenForInput(element: HTMLElement, steer: Steer): void {
   element.addEventListener(
     'wheel',
     (event) => {
+      if (element.hasAttribute('no-wheel') && !event.ctrlKey) return;
       const notches = (-event.deltaY * (event.ctrlKey ? PINCH_GAIN : 1)) / (UNITS_PER_NOTCH[event.deltaMode] ?? 1);
       if (steer((view) => view.scroll(notches))) event.preventDefault();
     },

@@ -247,6 +247,7 @@ export class InkhullViewer extends ElementWithAttributes {
     }
     this.#isLoading = false;
     this.#shadow.showProgress(undefined);
+    this.#shadow.showPoster(false);
     if (this.#hasMissedSettings) this.#configure();
     this.dispatchEvent(new Event('load'));
   }
@@ -317,6 +318,7 @@ export class InkhullViewer extends ElementWithAttributes {
     this.#dropModel();
     this.#isLoading = false;
     this.#shadow.showProgress(undefined);
+    this.#shadow.showPoster(true);
     this.#shadow.showMessage(message);
   }
 

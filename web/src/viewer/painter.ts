@@ -6,7 +6,7 @@ import type { Rehearsal } from './rehearsal.js';
 import type { SnapshotOptions } from './types.js';
 
 /** What a painter tells its element. */
-export interface Listener {
+interface Listener {
   onFrame(mainThreadMs: number): void;
   onError(error: unknown): void;
 }

@@ -9,7 +9,7 @@ export const [HOVER, SELECTED] = [0, 1];
 const CLICK_SLACK_PX = 5;
 
 /** Runs a change to a mark on the view, if its parts can be picked, and reports it if it says that it made one. */
-export type Mark = (which: number, change: (view: View) => boolean) => boolean;
+type Mark = (which: number, change: (view: View) => boolean) => boolean;
 
 /** What a mark is on. */
 export function partOf(view: View, which: number): PickedPart | null {

@@ -12,7 +12,16 @@ div { outline: none; touch-action: inherit }
 :host(:not([no-controls])) div:active { cursor: grabbing }
 span { position: absolute; clip-path: inset(50%) }
 div:focus-visible::after { content: ''; position: absolute; inset: 0; border: 2px solid Highlight }
-progress { position: absolute; inset: 0 0 auto; width: 100%; height: 4px; animation: appear 0s 0.3s backwards }
+slot:not([hidden]) { position: absolute; inset: 0; display: grid; grid-template: 100% / 100%; place-items: center }
+::slotted(img) { width: 100%; height: 100%; object-fit: contain }
+progress {
+  position: absolute; inset: 0 0 auto; width: 100%; height: 4px; animation: appear 0s 0.3s backwards;
+  appearance: none; border: 0; color: #1e90ff; background: none;
+}
+progress:indeterminate { background: currentColor; opacity: 0.4 }
+::-webkit-progress-bar { background: none }
+::-webkit-progress-value { background: currentColor }
+::-moz-progress-bar { background: currentColor }
 @keyframes appear { from { opacity: 0 } }
 p {
   position: absolute; inset: 0; margin: auto; box-sizing: border-box; padding: 0.7em 1em; overflow: auto;
@@ -29,6 +38,8 @@ let sheet: CSSStyleSheet | undefined;
 export class Shadow {
   /** Holds the canvas, takes the focus, and has the size of the picture. */
   readonly stage: HTMLElement = document.createElement('div');
+  /** Shows the element's children while there is no model to show. */
+  readonly #poster = document.createElement('slot');
   readonly #progress = document.createElement('progress');
   readonly #message = document.createElement('p');
   readonly #status = document.createElement('span');
@@ -40,7 +51,7 @@ export class Shadow {
     }
     const root = host.attachShadow({ mode: 'open', delegatesFocus: true });
     root.adoptedStyleSheets = [sheet];
-    root.append(this.stage, this.#progress, this.#message, this.#status);
+    root.append(this.stage, this.#poster, this.#progress, this.#message, this.#status);
     Object.assign(this.#status, { role: 'status' });
     Object.assign(this.stage, { role: 'img' });
     Object.assign(this.#progress, { part: 'progress', ariaLabel: 'Loading the model', hidden: true });
@@ -66,7 +77,14 @@ export class Shadow {
     this.#status.textContent = text;
   }
 
+  showPoster(isShown: boolean): void {
+    this.#poster.hidden = !isShown;
+  }
+
+  /** A page that has given a poster has said what its visitors are to see, so the console then gets the message. */
   showMessage(text: string): void {
-    Object.assign(this.#message, { textContent: text, hidden: !text });
+    const hasPoster = this.#poster.assignedElements().length > 0;
+    if (text && hasPoster) console.warn(`<inkhull-viewer>: ${text}`);
+    Object.assign(this.#message, { textContent: text, hidden: !text || hasPoster });
   }
 }

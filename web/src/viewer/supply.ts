@@ -26,7 +26,7 @@ export const byteCountOf = (chunks: Chunks): number => chunks.reduce((sum, chunk
 /** What to transfer with chunks. */
 export const buffersOf = (model: Chunks): ArrayBuffer[] => [...new Set(model.map(({ buffer }) => buffer))];
 
-const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
+export const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
 
 /** Gives a loader what it wants until it has its scene. Returns the feature that it lacks, if it cannot go on. */
 export async function supply(loader: Omit<Loader, 'pack'>, supplier: Supplier): Promise<string | undefined> {

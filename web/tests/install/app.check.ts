@@ -79,7 +79,7 @@ for (const way of ['plain pages', "Vite's server", 'a Vite build']) {
     try {
       for (const entry of ['three', 'viewer']) {
         await page.goto(`${server.url}${way === 'plain pages' ? 'plain' : 'bundled'}-${entry}.html`);
-        await expect.poll(inkPx, { message: entry, timeout: 50_000 }).toBeGreaterThan(2000);
+        await expect.poll(inkPx, { message: entry }).toBeGreaterThan(2000);
       }
     } finally {
       await server.close();

@@ -32,6 +32,6 @@ test('the figure is outlined', async ({ page }) => {
 
 test('each contender is timed, and ours has its line', async ({ page }) => {
   await page.goto('/site/examples/peers.html');
-  await expect(page.locator('figcaption')).toHaveText(Array(4).fill(/adds -?\d+\.\d ms/), { timeout: 60_000 });
+  await expect(page.locator('figcaption')).toHaveText(Array(4).fill(/adds -?\d+\.\d ms/));
   expect(await count(page, [0xff, 0x9f, 0x1c])).toBeGreaterThan(500);
 });

@@ -33,10 +33,17 @@ for (const backend of BACKENDS) {
       await viewer.blur();
       const before = await blot(viewer);
       await drag(-30, 'right');
-      expect(Math.abs((await blot(viewer)).x - (before.x - 30))).toBeLessThan(3);
+      await expect.poll(async () => Math.abs((await blot(viewer)).x - (before.x - 30))).toBeLessThan(3);
       await page.mouse.wheel(0, 500);
       await expect.poll(async () => (await orbitOf(viewer)).zoom).toBeCloseTo(0.5, 1);
-      expect((await blot(viewer)).area / before.area).toBeLessThan(0.4);
+      await expect.poll(async () => (await blot(viewer)).area / before.area).toBeLessThan(0.4);
+
+      await set(viewer, { 'no-wheel': '' });
+      await page.addStyleTag({ content: 'body { height: 300vh }' });
+      const zoomed = await orbitOf(viewer);
+      await page.mouse.wheel(0, 20);
+      await expect.poll(() => page.evaluate(() => scrollY)).toBe(20);
+      expect(await orbitOf(viewer)).toEqual(zoomed);
 
       await set(viewer, { 'no-controls': '' });
       const held = await orbitOf(viewer);

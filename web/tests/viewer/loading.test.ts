@@ -206,3 +206,34 @@ test('without WebGPU it takes WebGL2, and without that it says so', async ({ pag
   }, STILL_LIFE);
   expect(seen).toEqual([expect.stringContaining('no WebGL2'), 'load', 'webgl', expect.stringContaining('no WebGPU')]);
 });
+
+test('a child is the poster: it shows until the model does, and in place of a failure', async ({ page, complaints }) => {
+  await serve(page, { 'bad.obj': 'v 0 0 0\nf 1 2 3\n' });
+  await openPage(page);
+  await page.evaluate(() => {
+    const poster = Object.assign(document.createElement('b'), { textContent: 'A tugboat' });
+    document.body.appendChild(document.createElement('inkhull-viewer')).append(poster);
+  });
+  const [viewer, poster] = [page.locator('inkhull-viewer'), page.getByText('A tugboat')];
+  await expect(poster).toBeVisible();
+  expect(await load(viewer, TUGBOAT)).toBe('load');
+  await expectShows(viewer, native(TUGBOAT));
+  await expect(poster).toBeHidden();
+  expect(await load(viewer, '/models/bad.obj')).toContain('line 2');
+  await expect(poster).toBeVisible();
+  await expect(viewer.getByRole('alert')).toBeHidden();
+  expect(complaints.splice(0)).toEqual([expect.stringContaining('line 2')]);
+});
+
+test('small models share a worker, which ends when they stop coming', async ({ page }) => {
+  await serve(page, { 'card.obj': 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n' });
+  await page.clock.install();
+  const workers: unknown[] = [];
+  page.on('worker', (worker) => workers.push(worker));
+  const viewer = await openViewer(page, { src: TUGBOAT });
+  await page.clock.pauseAt(Date.now() + 1e6);
+  for (const query of ['a', 'b']) expect(await load(viewer, `/models/card.obj?${query}`)).toBe('load');
+  expect(workers).toHaveLength(1);
+  await page.clock.runFor(10_000);
+  await expect.poll(() => page.workers()).toEqual([]);
+});

@@ -66,9 +66,16 @@ test('one click gives the article’s demo, in either draw order', async ({ page
   const green = (): Promise<number> => count(viewer, (r, g, b) => r === 0 && g === 255 && b === 0);
   expect(await count(viewer, (r, g, b) => r + g + b === 0)).toBeGreaterThan(50_000);
   expect(await count(viewer, (r, g, b) => r > 60 && Math.abs(r - g) + Math.abs(g - b) < 40)).toBeGreaterThan(10_000);
-  expect(await green()).toBeGreaterThan(3000);
+  const haloPx = await green();
+  expect(haloPx).toBeGreaterThan(3000);
   await page.getByLabel('Back faces only').check();
   await expect(viewer).toHaveAttribute('method', 'hull');
+  await expect.poll(green).toBeGreaterThan(haloPx);
+
+  await viewer.press('+');
+  await page.getByLabel('Command line').check();
+  await expect(page.locator('#code')).toContainText('--eye');
+  await expect(page.locator('#code')).not.toContainText('--padding');
 });
 
 test('methods side by side share a camera and a clip, and hull draws lines that halo does not', async ({ page }) => {
@@ -151,12 +158,12 @@ test('the copied command line and HTML, and the saved file, give the picture on 
   }
   for (const key of ['ArrowRight', 'ArrowRight', 'ArrowRight', '+', 'Enter']) await viewer.press(key);
   await expect(page.locator('#picked-name')).toHaveText('Hull');
-  expect(await count(viewer, (r, g, b) => r === 255 && g === 165 && b === 0)).toBeGreaterThan(500);
+  await expect.poll(() => count(viewer, (r, g, b) => r === 255 && g === 165 && b === 0)).toBeGreaterThan(500);
   await page.getByRole('button', { name: 'Give it its own line' }).click();
   await expect(viewer).toHaveAttribute('parts', /^Hull {/);
   await page.getByLabel('Styles for parts').fill('Hull {\n  color: lime;\n}');
   await page.keyboard.press('Tab');
-  expect(await count(viewer, (r, g, b) => r === 0 && g === 255 && b === 0)).toBeGreaterThan(500);
+  await expect.poll(() => count(viewer, (r, g, b) => r === 0 && g === 255 && b === 0)).toBeGreaterThan(500);
   const copy = async (language: string): Promise<string> => {
     await page.getByLabel(language).check();
     await page.getByRole('button', { name: 'Copy' }).click();

@@ -1,5 +1,6 @@
 //! `cargo xtask web`: Rust to wasm, its bindings into web/generated/, and the package into web/dist/.
 
+mod notices;
 mod pack;
 pub mod tools;
 
@@ -9,7 +10,7 @@ use anyhow::Result;
 use flate2::{Compression, write::GzEncoder};
 use xshell::{Shell, cmd};
 
-use crate::{root, target_dir};
+use crate::{root, sample, target_dir};
 
 /// One wasm file. Its bindings are `web/generated/NAME.js`, and it is `web/generated/NAME_bg.wasm`.
 struct Wasm {
@@ -77,9 +78,10 @@ pub fn run(sh: &Shell, options: &Options) -> Result<()> {
     cmd!(sh, "node scripts/bundle.js {dev...} {entries...}").run()?;
     if options.only.is_empty() {
         cmd!(sh, "npx tsc --project tsconfig.types.json").run()?;
+        sh.write_file("dist/THIRD-PARTY.txt", notices::of(sh, WASMS)?)?;
     }
     if has_viewer {
-        crate::serve::build_site(sh)?;
+        build_site(sh)?;
     }
     // Last, since making the rest of the site empties its folder.
     if sh.path_exists("dist/three.js") {
@@ -154,6 +156,15 @@ fn build_wasm(sh: &Shell, wasm: &Wasm, is_dev: bool) -> Result<()> {
         sh.write_file(file + ".gz", packed)?;
     }
     Ok(())
+}
+
+/// Makes web/site/ from web/dist/, the playground and the sample models.
+fn build_site(sh: &Shell) -> Result<()> {
+    sh.remove_path("site")?;
+    sh.write_file("site/samples/tugboat.glb", sample::glb())?;
+    sh.write_file("site/samples/watering-can.glb", sample::watering_can::glb())?;
+    sh.write_file("site/samples/still-life.glb", sample::still_life::glb())?;
+    Ok(cmd!(sh, "node scripts/site.js").run()?)
 }
 
 fn print_sizes(sh: &Shell) -> Result<()> {

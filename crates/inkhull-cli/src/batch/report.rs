@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, warn};
 use crate::output;
 
 /// The bar's steps for each model, among which its frames are shared out.
@@ -65,7 +65,7 @@ impl Reports {
     pub fn advance(&mut self, Report { input, warnings, .. }: &Report) {
         let place = if self.count > 1 { format!("{input:?}: ") } else { String::new() };
         for warning in warnings {
-            self.bar.suspend(|| eprintln!("warning: {place}{warning}"));
+            self.bar.suspend(|| warn(format!("{place}{warning}")));
         }
         self.done_count += 1;
         if self.count > 1 {

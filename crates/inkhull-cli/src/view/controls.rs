@@ -3,7 +3,7 @@
 use inkhull::glam::DVec2;
 use inkhull::live::{Drag, Input, Settings};
 use inkhull::scene::Clip;
-use inkhull::{Method, Shading, Width};
+use inkhull::{ClipChoice, Method, Shading, Width};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::Key;
 
@@ -97,7 +97,7 @@ pub fn adjust(settings: &mut Settings, key: &str, clips: &[Clip], clip_index: Op
         "Space" => settings.is_playing ^= true,
         "c" if !clips.is_empty() => {
             let next = clip_index.map_or(0, |index| (index + 1) % clips.len());
-            (settings.pose.clip, settings.pose.time_s, settings.is_playing) = (Some(next.to_string()), 0.0, true);
+            (settings.pose.clip, settings.pose.time_s, settings.is_playing) = (Some(ClipChoice::At(next)), 0.0, true);
         }
         _ => match key.parse::<usize>().ok().and_then(|number| Method::ALL.get(number.checked_sub(1)?)) {
             Some(&(method, _)) => style.method = method,

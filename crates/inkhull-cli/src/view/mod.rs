@@ -58,10 +58,7 @@ pub fn run(args: &ViewArgs) -> Result<(), Failure> {
     let first = args.model.as_ref().map(|path| loader.load(path.clone()));
     if let Some(loaded) = &first {
         let model = loaded.model.as_ref().map_err(Clone::clone)?;
-        crate::args::check_parts(&loaded.path, model.scene(), &settings.look)?;
-        model
-            .posed(&settings.pose)
-            .map_err(|error| Failure::usage(error, "`inkhull inspect` lists nodes and clips"))?;
+        crate::posing::checked(&loaded.path, &settings.look, model.posed(&settings.pose))?;
     }
 
     let event_loop = EventLoop::with_user_event().build().map_err(no_window)?;

@@ -8,6 +8,8 @@ use inkhull::{LoadError, LoadOptions, Model};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use winit::event_loop::EventLoopProxy;
 
+use crate::failure::warn;
+
 /// An exporter writes in many steps, so a file must rest this long before it is read.
 const QUIET_TIME: Duration = Duration::from_millis(150);
 
@@ -27,7 +29,7 @@ impl Loader {
     pub fn load(&self, path: PathBuf) -> Loaded {
         let model = inkhull::scene::load(&path, &self.options).map(|mut scene| {
             scene.separate_parts(&self.part_names);
-            scene.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+            scene.warnings.iter().for_each(warn);
             Model::new(scene)
         });
         Loaded { path, model }
@@ -63,8 +65,8 @@ impl Source {
 
     /// Loads this file whenever it changes, in place of any other.
     pub fn watch(&mut self, path: &Path) {
-        let warn = |error: &_| eprintln!("warning: changes to {path:?} will not be noticed: {error}");
-        self.watcher = self.watcher_of(path).inspect_err(warn).ok();
+        let tell = |error: &_| warn(format!("changes to {path:?} will not be noticed: {error}"));
+        self.watcher = self.watcher_of(path).inspect_err(tell).ok();
     }
 
     /// Watches the folder, since many programs save by replacing the file.

@@ -16,7 +16,7 @@ use winit::window::{Window, WindowId};
 use super::controls::{self, Pointer};
 use super::no_window;
 use super::source::{Loaded, Source};
-use crate::failure::Failure;
+use crate::failure::{Failure, warn};
 
 pub struct App {
     settings: Settings,
@@ -83,7 +83,7 @@ impl App {
         if let Some((_, view)) = &mut self.shown
             && let Err(error) = view.configure(self.settings.clone())
         {
-            eprintln!("warning: {error}");
+            warn(error);
             self.settings.pose = Default::default();
         }
         if let Some((window, _)) = &self.window {

@@ -41,3 +41,14 @@ fn ctrl_c_harms_nothing() {
         assert!(folder.contents() == before);
     }
 }
+
+#[test]
+fn a_warning_that_nobody_reads_stops_nothing() {
+    let folder = Folder::new();
+    folder.write("bare.obj", format!("mtllib gone.mtl\nusemtl m\n{}", obj(&knot(24, 6), [0.0; 3])));
+    assert!(!folder.run("inspect bare.obj").stderr.is_empty());
+    for line in ["inspect bare.obj", "render bare.obj -o bare.svg"] {
+        let unread = std::io::pipe().unwrap().1;
+        assert!(folder.command(line).stderr(unread).output().unwrap().status.success(), "{line}");
+    }
+}

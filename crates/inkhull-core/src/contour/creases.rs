@@ -13,8 +13,8 @@ pub(crate) struct Creases {
     edges: Vec<([u32; 2], [Wing; 2])>,
 }
 
-/// The cosine below which an edge is a crease.
-pub(crate) fn crease_cosine(angle_deg: f32) -> f32 {
+/// The cosine of the bend below which an edge is a crease.
+pub fn crease_cosine(angle_deg: f32) -> f32 {
     // The margin keeps an angle that is met exactly, such as 90 on a cube, from being decided by rounding.
     crate::angle::direction((angle_deg + 0.05).min(180.0)).x
 }

@@ -9,7 +9,8 @@ mod hierarchy;
 use glam::{Vec3A, Vec4};
 
 use crate::topology::{Corner, OddEdge, Topology};
-pub(crate) use creases::{Creases, cosine_between, crease_cosine};
+pub use creases::crease_cosine;
+pub(crate) use creases::{Creases, cosine_between};
 pub(crate) use hierarchy::Hierarchy;
 
 /// Faces whose normals differ by more than 30° meet at a blunt edge, and by more than 65° at a sharp one.

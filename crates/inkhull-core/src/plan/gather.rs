@@ -183,7 +183,8 @@ impl<'a> Gatherer<'a> {
         let pens = pens.lines.map(|line| {
             line.map(|(kind, ink)| {
                 let width = Size { amount: ink.width, is_in_view_units: ink.flags & INK_WIDTH_IS_IN_VIEW_UNITS != 0 };
-                Pen { width, ink: self.frame.number_of(ink), kind, is_coarse: way == Role::Direct }
+                let inward_px = if way == Role::Elected { 2.0 * Stroke::PAD_PX } else { Stroke::OVERLAP_PX };
+                Pen { width, ink: self.frame.number_of(ink), kind, is_coarse: way == Role::Direct, inward_px }
             })
         });
         if pens.iter().all(Option::is_none) {

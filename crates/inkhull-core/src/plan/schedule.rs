@@ -61,10 +61,9 @@ const LAYERS: [(Layer, &[(Pipeline, Role)]); 5] = [
     (Layer::Shapes, &[(SHAPES, Role::Shape)]),
 ];
 
-/// Hidden lines go first, while only the host's surfaces are in the depth buffer. Fringes go over plain cores, but
-/// before elected ones: those count on them, and would shut them out by writing depth.
+/// A hidden line goes before its own group's ink is in the depth buffer, and if it is stroked, over plain ink. Fringes
+/// go over plain cores, but before elected ones: those count on them, and would shut them out by writing depth.
 const HOST_PASS: &[(Pipeline, Role)] = &[
-    (HIDDEN, Role::Elected),
     (FLOOD_HIDDEN, Role::Shape),
     (RIM, Role::Rim),
     (SHELL, Role::Shell),
@@ -73,6 +72,7 @@ const HOST_PASS: &[(Pipeline, Role)] = &[
     (FLOOD_CORES, Role::Shape),
     (SHELL_DEPTH, Role::TranslucentHull),
     (FRINGES, Role::Opaque),
+    (HIDDEN, Role::Elected),
     (FRINGES, Role::Elected),
     (ELECTED_CORES, Role::Elected),
     (SHELL_COLOR, Role::TranslucentHull),

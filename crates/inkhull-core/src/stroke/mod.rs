@@ -21,11 +21,13 @@ use crate::contour::ContourEdge;
 use crate::float::Bounded;
 use crate::view::{Screen, Size};
 use pressure::Reach;
+pub use pressure::SPECK_LENGTH;
+pub use ribbon::BACKING_PUSH;
 pub(crate) use section::Cut;
 use section::Section;
 
 /// Lines in world units swell without bound near the camera; this stops them.
-pub(crate) const MAX_WIDTH_PX: f32 = 4096.0;
+pub const MAX_WIDTH_PX: f32 = 4096.0;
 /// Anything shorter has no direction to speak of.
 const MIN_LENGTH_PX: f32 = 2e-3;
 
@@ -51,8 +53,10 @@ pub(crate) struct Stroke {
 }
 
 impl Stroke {
-    /// Enough for a quad to cover every sample of a pixel whose centre it must shade. `stroke.wgsl` has the same.
+    /// Enough for a quad to cover every sample of a pixel whose centre it must shade.
     pub const PAD_PX: f32 = 0.75;
+    /// Covers the gap between a merged stroke and the edges that it stands for.
+    pub const OVERLAP_PX: f32 = 0.1;
 }
 
 /// What one object's contour is drawn with.
@@ -63,6 +67,8 @@ pub(crate) struct Pen {
     pub kind: PenKind,
     /// Whether its edge is only as fine as four samples.
     pub is_coarse: bool,
+    /// How far its cores reach past the edge on the inner side.
+    pub inward_px: f32,
 }
 
 /// The edges that a pen follows.

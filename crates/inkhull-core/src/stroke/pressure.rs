@@ -19,9 +19,10 @@ const HARD_GAIN: f32 = 2.0;
 /// The length over which a stroke tapers, and what is left of it at the tip.
 const TAPER: f32 = 3.0;
 const TIP_PRESSURE: f32 = 0.25;
-/// A stroke is unseen up to the first length, and in full from the second. Between them it would be a hairline.
-const UNSEEN_LENGTH: f32 = 3.4;
-const FULL_LENGTH: f32 = 3.8;
+/// An inner line on a curved surface that is shorter than this many widths is a speck, and is left out.
+pub const SPECK_LENGTH: f32 = 3.6;
+/// It fades in over this length round that. Any longer, and it would linger as a hairline.
+const FADE_LENGTH: f32 = 0.4;
 
 /// How far the stroke goes on before a segment's start, and after its end.
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,7 +68,7 @@ impl Segment {
         let is_hard = matches!(self.edge.kind, EdgeKind::Sharp | EdgeKind::Border);
         let ruled = if is_hard { (length - 1.0).at_least(0.0) * 2.0 } else { 0.0 };
         let taper = 1.0 - (1.0 - TIP_PRESSURE) * (1.0 - ((to_end + ruled) / TAPER).at_most(1.0)).powi(2);
-        let strength = (before + length + after + ruled - UNSEEN_LENGTH) / (FULL_LENGTH - UNSEEN_LENGTH);
+        let strength = (before + length + after + ruled - SPECK_LENGTH) / FADE_LENGTH + 0.5;
         taper * strength.clamp(0.0, 1.0) * (1.0 - self.spur)
     }
 }

@@ -23,8 +23,9 @@ const MAX_TILT: f32 = 3.5;
 const CLEARANCE_TILT: f32 = 0.25;
 /// Keeps a hard edge's hinge clear of a floor, where depth is rounded or is taken at the pixel's centre.
 const HINGE_LIFT_PX: f32 = 0.15;
-/// A backing starts this many widths back, and falls away faster than the surface beside a ridge does.
-const BACKING_PUSH: f32 = 2.3;
+/// How many widths back a stroke's backing lies: a step this deep is inked, however short.
+pub const BACKING_PUSH: f32 = 2.3;
+/// A backing falls away faster than the surface beside a ridge does.
 const BACKING_TILT: f32 = -3.0;
 /// The valleys of a closed mesh show only if it is inside out, or the camera is in it.
 const CLOSED_VALLEY_PUSH: f32 = 12.0;
@@ -144,7 +145,11 @@ fn ribbon_of(segment: &Segment, width_px: f32, projection: &Projection) -> Ribbo
         return Ribbon { tilt, push_px: -CREASE_CLEARANCE, cap_tilts: [-SMOOTH_TILT, MAX_TILT], own_tilt: None };
     }
     let (tilt, push_px) = match segment.edge.kind {
-        EdgeKind::Border => (own.clamp(-MAX_TILT, SMOOTH_TILT) - CLEARANCE_TILT, BORDER_PUSH_PX),
+        EdgeKind::Border => {
+            // Where it falls away, its inner side rises, and must not come up through a surface that it ends in.
+            let tilt = own.clamp(-MAX_TILT, SMOOTH_TILT) - CLEARANCE_TILT;
+            (tilt, BORDER_PUSH_PX - tilt.at_most(0.0) * projection.pen.inward_px)
+        }
         _ => (followed(hidden) + CLEARANCE_TILT, -HINGE_LIFT_PX),
     };
     Ribbon { tilt, push_px, cap_tilts: [-MAX_TILT, MAX_TILT], own_tilt: (-own < 2.0 * MAX_TILT).then_some(-own) }

@@ -13,7 +13,7 @@ impl Color {
     /// Opaque black.
     pub const BLACK: Self = Self([0, 0, 0, 255]);
     /// CSS's `orange`.
-    pub const ORANGE: Self = Self([255, 165, 0, 255]);
+    pub(super) const ORANGE: Self = Self([255, 165, 0, 255]);
     /// No colour at all.
     pub const TRANSPARENT: Self = Self([0; 4]);
 

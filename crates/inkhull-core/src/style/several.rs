@@ -3,7 +3,8 @@
 use super::{Expected, Method, Style, StyleError, Width};
 
 impl Style {
-    /// Parses rules such as `Door { color: red; width: 6 } Glass { method: none }`. Each starts from this style.
+    /// Parses rules such as `Door { color: red; width: 6 } Glass { method: none }`. Each starts from this style,
+    /// or from its `preset`.
     ///
     /// # Errors
     /// If the text has another form, or a value does not suit its field.
@@ -13,10 +14,13 @@ impl Style {
             value: text.to_owned(),
             expected: Expected("names with styles, such as: Door { color: red; width: 6 }"),
         };
+        let is_preset = |field: &&str| field.trim_start().starts_with("preset");
         let parse_rule = |rule: &str| {
             let (name, fields) = rule.strip_suffix('}').and_then(|rule| rule.rsplit_once('{')).ok_or_else(malformed)?;
+            let fields = || fields.split(';').filter(|field| !field.trim().is_empty());
+            let (presets, others) = (fields().filter(is_preset), fields().filter(|field| !is_preset(field)));
             let mut style = *self;
-            for field in fields.split(';').filter(|field| !field.trim().is_empty()) {
+            for field in presets.chain(others) {
                 let (field, value) = field.split_once(':').ok_or_else(malformed)?;
                 style.set(field.trim(), value.trim())?;
             }

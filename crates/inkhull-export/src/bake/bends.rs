@@ -5,7 +5,7 @@
 //! its faces in a sample of poses, by projecting it on the limits that it breaks.
 
 use glam::{DMat3, DMat4, Mat3, Mat3A, Mat4, Vec3, Vec3A};
-use inkhull_scene::{PoseOptions, Scene};
+use inkhull_scene::{ClipChoice, PoseOptions, Scene};
 
 use super::shell::{MAX_MITRE, Shell};
 use super::surface::Surface;
@@ -29,7 +29,7 @@ pub(super) fn sample_poses(scene: &Scene, mesh_count: usize) -> Vec<Vec<Pose>> {
         let index = sample * scene.clips.len() / POSE_COUNT;
         // Steps of the golden ratio spread evenly, however few of them fall to one clip.
         let time_s = (sample as f64 * 0.618_034).fract() * scene.clips[index].duration_s;
-        let options = PoseOptions { clip: Some(index.to_string()), time_s, ..PoseOptions::default() };
+        let options = PoseOptions { clip: Some(ClipChoice::At(index)), time_s, ..PoseOptions::default() };
         for placement in scene.pose(&options).unwrap_or_default() {
             let Some((mesh, deformation)) = scene.meshes[placement.mesh].source_index.zip(placement.deformation) else {
                 continue;

@@ -11,6 +11,7 @@ mod outer;
 mod overdraw;
 mod path;
 mod seams;
+mod shape;
 mod silhouette;
 mod spans;
 mod strokes;
@@ -21,14 +22,12 @@ use std::str::FromStr;
 
 use glam::{DVec2, UVec2};
 use inkhull_core::{Color, Expected, MeshError, Method, Style};
-use inkhull_scene::{Placement, Scene, Shot};
+use inkhull_scene::{MAX_SIDE_PX, Placement, Scene, Shot};
 
 use gather::Gathered;
 use lens::Lens;
 use strokes::Pens;
 use visibility::Surfaces;
-
-const MAX_SIDE_PX: u32 = 16_384;
 
 /// What to make a drawing with.
 #[derive(Clone, Debug, PartialEq)]
@@ -180,8 +179,8 @@ impl Drawing {
         let widest_px = groups.iter().map(|group| group.pens.widest_px()).fold(0.0, f64::max);
         let lens = Lens::new(&camera, size_px.as_dvec2(), &bounds, widest_px).ok_or(DrawError::Camera)?;
 
-        let Gathered { points, faces, edges, .. } =
-            Gathered::new(scene, placements, &lens, &groups, &group_of_nodes(scene, parts))?;
+        let group_of_nodes = scene.inherit(&|name| parts.iter().rposition(|(styled, _)| styled == name));
+        let Gathered { points, faces, edges, .. } = Gathered::new(scene, placements, &lens, &groups, &group_of_nodes)?;
         let mut silhouette_px = silhouette::of(&points, faces.iter());
         let (surfaces, mut strokes) = (Surfaces::new(&lens, &points, &faces), Vec::new());
         for (index, group) in groups.iter_mut().enumerate() {
@@ -206,13 +205,4 @@ impl Drawing {
         let node_names = scene.nodes.iter().map(|node| scene.name_of(node).to_owned()).collect();
         Ok(Self { silhouette_px, strokes, warnings, options: options.clone(), groups, node_names })
     }
-}
-
-fn group_of_nodes(scene: &Scene, parts: &[(String, Style)]) -> Vec<usize> {
-    let mut groups = Vec::new();
-    for node in &scene.nodes {
-        let own = parts.iter().rposition(|(name, _)| name == scene.name_of(node)).map(|place| place + 1);
-        groups.push(own.or(node.parent.map(|parent| groups[parent])).unwrap_or(0));
-    }
-    groups
 }

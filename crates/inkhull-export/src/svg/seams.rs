@@ -1,13 +1,10 @@
 //! Finds the borders at which another mesh carries on. CAD programs often write each face of a part as a mesh.
 
 use glam::{DVec3, Vec3};
-use inkhull_core::{EdgeKind, Weld};
+use inkhull_core::{EdgeKind, Weld, crease_cosine};
 
 use super::Group;
 use super::gather::Edge;
-
-/// Keeps an angle that is met exactly from being decided by rounding, as within a mesh.
-const MARGIN_DEG: f64 = 0.05;
 
 /// An open side of a drawn face.
 pub(super) struct Border {
@@ -40,7 +37,7 @@ pub(super) fn join(edges: &mut Vec<Edge>, borders: &[Border], groups: &[Group]) 
         let [((group, ..), false, first, inward), .., (_, true, _, other_inward)] = *seam else { continue };
         seam.iter().for_each(|side| is_kept[side.2] = false);
         let Group { style, pens, .. } = &groups[group];
-        let max_cosine = (f64::from(style.crease_angle_deg) + MARGIN_DEG).min(180.0).to_radians().cos();
+        let max_cosine = f64::from(crease_cosine(style.crease_angle_deg));
         is_kept[first] = pens.crease_px > 0.0 && -inward.dot(other_inward) < max_cosine;
         edges[first].kind = EdgeKind::Crease;
     }

@@ -10,7 +10,7 @@ use super::spans::{Span, Spans};
 use super::visibility::Surfaces;
 use super::{DrawingOptions, HiddenLines, LineKind, Stroke, overdraw, path};
 
-const MAX_WIDTH_PX: f64 = 4096.0;
+const MAX_WIDTH_PX: f64 = inkhull_core::MAX_WIDTH_PX as f64;
 /// A contour is tested this far to its outer side, where its ink is, and may lie this far behind a face.
 const CONTOUR_PROBE_PX: [f64; 2] = [0.03, 0.06];
 /// A surface that carries on from a border hides its line, as it does in a picture.
@@ -22,8 +22,8 @@ const GAP: f64 = 0.7;
 const DOT: f64 = 1.4;
 const MAX_DOT_PX: f64 = 2.1;
 /// In widths, as in a picture: a short line on a curved surface is a speck, unless the step under it is deep.
-const SPECK: f64 = 3.6;
-const DEEP_STEP: f64 = 2.3;
+const SPECK: f64 = inkhull_core::SPECK_LENGTH as f64;
+const DEEP_STEP: f64 = inkhull_core::BACKING_PUSH as f64;
 
 /// The width of each kind of line; 0 if it is not drawn.
 #[derive(Clone, Copy, Debug)]

@@ -80,7 +80,7 @@ fn assert_sound(scene: &Scene) {
         let image = &scene.images[texture.image];
         assert_eq!(image.rgba.len(), (image.width_px * image.height_px * 4) as usize);
     }
-    let clip = scene.clips.first().map(|_| "0".to_owned());
+    let clip = scene.clips.first().map(|_| inkhull_scene::ClipChoice::FIRST);
     let placements = scene.pose(&PoseOptions { clip, time_s: 2.0, ..PoseOptions::default() }).unwrap();
     assert!(scene.bounds(&placements).is_none_or(|bounds| bounds.min.cmple(bounds.max).all()));
 }

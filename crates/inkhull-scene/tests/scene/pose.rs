@@ -159,7 +159,20 @@ fn nodes_are_chosen_with_all_below_them() {
 #[test]
 fn a_clip_is_found_by_name_or_index() {
     let scene = morphing().load();
-    assert_eq!(scene.find_clip("0").unwrap().name, "move");
-    assert_eq!(scene.find_clip("1").unwrap_err().to_string(), r#"there is no clip "1"; the model has "move""#);
+    assert_eq!(scene.find_clip(&"0".into()).unwrap().name, "move");
+    assert_eq!(scene.find_clip(&"1".into()).unwrap_err().to_string(), r#"there is no clip "1"; the model has "move""#);
     assert!(scene.pose(&at(f64::NAN)).is_err());
+}
+
+#[test]
+fn an_index_is_not_taken_for_a_name_and_a_wrong_name_is_offered_its_like() {
+    let mut scene = inkhull_scene::Scene::default();
+    for name in ["1", "0", "Idle", "Jump", "Sit", "Walk", "Wave", "Running_A", "Running_B"] {
+        scene.clips.push(inkhull_scene::Clip::default());
+        scene.clips.last_mut().unwrap().name = name.to_owned();
+    }
+    assert_eq!(scene.find_clip(&inkhull_scene::ClipChoice::FIRST).unwrap().name, "1");
+    assert_eq!(scene.find_clip(&"0".into()).unwrap().name, "0");
+    let message = scene.find_clip(&"running".into()).unwrap_err().to_string();
+    assert!(message.ends_with(r#"among the model's 9 are "Running_A", "Running_B""#), "{message}");
 }

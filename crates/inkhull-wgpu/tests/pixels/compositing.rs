@@ -124,6 +124,17 @@ fn a_box_in_front_gets_no_ink_or_else_the_hidden_colour() {
 }
 
 #[test]
+fn a_line_that_is_seen_through_things_is_seen_through_their_lines() {
+    let blocker =
+        Object { group: 1, ..Object::new(cube().scaled(1.0, 1.7, 0.1).moved(1.5, 0.0, 1.2), "width=12 color=lime") };
+    let objects = [Object::new(sphere(48), "width=8 hidden-color=red"), blocker];
+    for host in FRONT.each_way() {
+        let line = Distances::new(&host, &objects[..1], 8.0).pixels(&host.draw(&objects), 1.0..7.4);
+        assert!(ink(&line) > 0.995 * line.len() as f32, "{} of {} on {host:?}", ink(&line), line.len());
+    }
+}
+
+#[test]
 fn a_floor_does_not_swallow_the_line_of_a_box_on_it() {
     let floor = Object::prop(cube().scaled(6.0, 0.1, 6.0).moved(0.0, -1.1, 0.0));
     for (elevation_deg, azimuth, is_orthographic) in

@@ -7,7 +7,7 @@ mod framing;
 mod screen;
 
 use glam::UVec2;
-use inkhull_scene::{Clip, PoseError, PoseOptions};
+use inkhull_scene::{Clip, ClipChoice, PoseError, PoseOptions};
 
 pub use crate::orbit::{Drag, Input, Moves, Orbit};
 use crate::{Camera, Frame, Look, Model, Shot};
@@ -16,7 +16,6 @@ pub use screen::{Screen, ScreenError};
 
 /// A stall, such as a hidden window, counts as no more than this.
 const MAX_STEP_S: f64 = 1.0;
-const FIRST_CLIP: &str = "0";
 
 /// Everything about a live view that is chosen, not dragged.
 #[derive(Clone, Debug)]
@@ -128,7 +127,7 @@ impl LiveView {
         let stood_in = old.pose.clip.is_none() && self.pose.clip.is_some();
         let needs_clip = stood_in || *is_playing && self.has_played;
         let pose = PoseOptions {
-            clip: pose.clip.clone().or_else(|| needs_clip.then(|| FIRST_CLIP.to_owned())),
+            clip: pose.clip.clone().or(needs_clip.then_some(ClipChoice::FIRST)),
             time_s: if keeps_time { self.pose.time_s } else { pose.time_s },
             ..pose.clone()
         };
@@ -153,7 +152,7 @@ impl LiveView {
 
     /// The clip that is shown.
     pub fn clip(&self) -> Option<&Clip> {
-        self.model.scene().find_clip(self.pose.clip.as_deref()?).ok()
+        self.model.scene().find_clip(self.pose.clip.as_ref()?).ok()
     }
 
     /// The time in the clip.
@@ -164,7 +163,7 @@ impl LiveView {
     /// Sets the time in the clip, or else in the first, and leaves the framing. A time that is not finite is ignored.
     pub fn seek(&mut self, time_s: f64) {
         if time_s.is_finite() && time_s != self.pose.time_s && !self.model.scene().clips.is_empty() {
-            self.pose.clip.get_or_insert_with(|| FIRST_CLIP.to_owned());
+            self.pose.clip.get_or_insert(ClipChoice::FIRST);
             self.pose.time_s = time_s;
             self.is_pose_stale = true;
         }

@@ -116,8 +116,8 @@ impl Film {
             return Err(FilmError::FrameRate);
         }
         let mut play = None;
-        if let Some((pose, name)) = motion.play.as_ref().and_then(|pose| Some((pose, pose.clip.as_ref()?))) {
-            let clip = scene.find_clip(name)?;
+        if let Some((pose, choice)) = motion.play.as_ref().and_then(|pose| Some((pose, pose.clip.as_ref()?))) {
+            let clip = scene.find_clip(choice)?;
             let pose = PoseOptions { time_s: clip.start_s(), ..pose.clone() };
             scene.pose(&pose)?;
             play = Some(Play { length_s: (clip.duration_s - pose.time_s).max(0.0), pose, rounds: 1.0 });
@@ -201,7 +201,7 @@ impl Film {
         let [eye, target] = [self.camera.eye, self.camera.target].map(|point| back.transform_point3(point));
         let (model, camera) = (posed.as_ref().unwrap_or(&self.model), &Camera { eye, target, ..self.camera });
         let frame = Frame { model, look: &self.options.look, camera, pixel_ratio: 1.0 };
-        Ok(pollster::block_on(renderer.snapshot(&frame, self.options.size_px))?)
+        Ok(renderer.snapshot(&frame, self.options.size_px)?)
     }
 }
 
