@@ -87,7 +87,6 @@ for (const { path, text } of pages.filter(({ text }) => text.includes('```html')
     for (const viewer of await page.locator('inkhull-viewer').all()) {
       await expect(viewer).toHaveJSProperty('loaded', true);
     }
-    if (scripts.length > 0)
-      await expect(page.locator('#image')).toHaveJSProperty('naturalWidth', 1024);
+    if (scripts.length > 0) await expect(page.locator('#image')).toHaveJSProperty('naturalWidth', 1024);
   });
 }

@@ -207,7 +207,10 @@ test('without WebGPU it takes WebGL2, and without that it says so', async ({ pag
   expect(seen).toEqual([expect.stringContaining('no WebGL2'), 'load', 'webgl', expect.stringContaining('no WebGPU')]);
 });
 
-test('a child is the poster: it shows until the model does, and in place of a failure', async ({ page, complaints }) => {
+test('a child is the poster: it shows until the model does, and in place of a failure', async ({
+  page,
+  complaints,
+}) => {
   await serve(page, { 'bad.obj': 'v 0 0 0\nf 1 2 3\n' });
   await openPage(page);
   await page.evaluate(() => {

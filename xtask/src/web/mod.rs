@@ -38,8 +38,8 @@ const INLINED: &str = "three";
 /// These only read models, and load on demand, so they are built for speed and not for size.
 const READERS: [&str; 2] = ["viewer-formats", "viewer-codecs"];
 
-/// These also drop the checks that could only trap. The add-on reads no files, and validates its meshes.
-const UNCHECKED_PASSES: &str = "--traps-never-happen --zero-filled-memory --low-memory-unused -Os --flatten --rereloop -Os -Os --strip-target-features";
+/// For the files whose budgets are tight.
+const THOROUGH_PASSES: &str = "--zero-filled-memory --low-memory-unused -Os --flatten --rereloop -Os --merge-similar-functions -Os --strip-target-features";
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -139,10 +139,11 @@ fn build_wasm(sh: &Shell, wasm: &Wasm, is_dev: bool) -> Result<()> {
         // Optimising a reader would undo `parallel::apart` in inkhull-scene.
         let passes = match name {
             _ if is_reader => "--remove-unused-module-elements",
-            INLINED => UNCHECKED_PASSES,
+            INLINED | "viewer-webgpu" => THOROUGH_PASSES,
             _ => "-Os",
         };
-        let passes = passes.split(' ');
+        // The add-on reads no files and validates its meshes, so it drops the checks that could only trap.
+        let passes = (name == INLINED).then_some("--traps-never-happen").into_iter().chain(passes.split(' '));
         // By name, copies of one generic function lie together, where gzip sees that they are alike.
         cmd!(
             sh,
