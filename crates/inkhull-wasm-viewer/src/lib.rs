@@ -12,6 +12,8 @@ mod loader;
 mod marks;
 #[cfg(any(feature = "formats", feature = "codecs"))]
 mod pack;
+#[cfg(all(target_arch = "wasm32", feature = "view"))]
+mod runtime;
 #[cfg(feature = "view")]
 mod view;
 

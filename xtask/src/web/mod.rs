@@ -39,7 +39,7 @@ const INLINED: &str = "three";
 const READERS: [&str; 2] = ["viewer-formats", "viewer-codecs"];
 
 /// For the files whose budgets are tight.
-const THOROUGH_PASSES: &str = "--zero-filled-memory --low-memory-unused -Os --flatten --rereloop -Os --merge-similar-functions -Os --strip-target-features";
+const THOROUGH_PASSES: &str = "--zero-filled-memory --low-memory-unused -Os --flatten --rereloop -Os --merge-similar-functions -Os --gufa -Os --strip-target-features";
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
