@@ -53,6 +53,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let surface = Surface {
         is_multisampled: true,
         is_opaque: true,
+        is_depth_needed: true,
         is_linear: false,
         is_top_down: true,
         depth,

@@ -13,6 +13,7 @@ pub(crate) fn read_view(stream: &mut Stream) -> (View, Surface) {
     let mut surface = Surface {
         is_multisampled: stream.whole() != 0,
         is_opaque: stream.whole() != 0,
+        is_depth_needed: true,
         is_linear: stream.whole() != 0,
         is_top_down: false,
         depth: if stream.whole() != 0 { DepthRange::Reversed } else { DepthRange::MinusOneToOne },

@@ -124,6 +124,14 @@ impl OutlinePass {
         }
     }
 
+    /// Says whether anything tests or reads the depth buffer after [`OutlinePass::render`], as translucent surfaces do.
+    /// If nothing does, lines of one colour may leave it as it is, and take a draw less. At first something does.
+    pub fn set_depth_needed(&mut self, is_needed: bool) {
+        if std::mem::replace(&mut self.surface.is_depth_needed, is_needed) != is_needed {
+            self.last_frame.forget();
+        }
+    }
+
     /// Works out one view's outlines, uploads them through `queue`, and records their off-screen passes. If neither
     /// the view nor an item has changed since the last call, it only records the passes.
     ///

@@ -9,7 +9,9 @@ use wgpu::{BindingType, CompareFunction, ShaderStages};
 use crate::Target;
 use crate::layers::{LAYER_DEPTH_FORMAT, layer_format};
 
-const WGSL: &str = include_str!(concat!(env!("OUT_DIR"), "/outlines.wgsl"));
+/// The first is a module by itself, and all that most pictures need. Compiling takes time for the rest too.
+const WGSL: [&str; 2] =
+    [include_str!(concat!(env!("OUT_DIR"), "/strokes.wgsl")), include_str!(concat!(env!("OUT_DIR"), "/others.wgsl"))];
 
 const MESH_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
@@ -23,7 +25,8 @@ pub(crate) struct Pipelines {
     target: Target,
     pub frame_layout: wgpu::BindGroupLayout,
     pub cut_out_layout: wgpu::BindGroupLayout,
-    module: Option<wgpu::ShaderModule>,
+    /// Of the first part of [`WGSL`], and of both.
+    modules: [Option<wgpu::ShaderModule>; 2],
     /// With the stride of the host's vertices, where it reads those.
     made: HashMap<(Pipeline, u32), wgpu::RenderPipeline>,
 }
@@ -65,7 +68,7 @@ impl Pipelines {
             target,
             frame_layout: layout_of(ShaderStages::VERTEX_FRAGMENT, &frame),
             cut_out_layout: layout_of(ShaderStages::FRAGMENT, &cut_out),
-            module: None,
+            modules: [None, None],
             made: HashMap::new(),
         }
     }
@@ -81,8 +84,9 @@ impl Pipelines {
 
     fn make(&mut self, device: &wgpu::Device, pipeline: Pipeline, host_stride_bytes: u32) -> wgpu::RenderPipeline {
         let (program, [vertex, fragment]) = (pipeline.program, pipeline.entry_points());
-        let module = &*self.module.get_or_insert_with(|| {
-            let source = wgpu::ShaderSource::Wgsl(WGSL.into());
+        let last_part = usize::from(vertex != "stroke_vertex");
+        let module = &*self.modules[last_part].get_or_insert_with(|| {
+            let source = wgpu::ShaderSource::Wgsl(WGSL[..=last_part].concat().into());
             device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("inkhull outlines"), source })
         });
         let groups = [Some(&self.frame_layout), Some(&self.cut_out_layout)];

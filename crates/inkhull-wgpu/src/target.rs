@@ -63,6 +63,7 @@ impl Target {
         Ok(Surface {
             is_multisampled: self.sample_count > 1,
             is_opaque: self.is_opaque,
+            is_depth_needed: true,
             is_linear: self.color_format.has_srgb_suffix() || is_hdr,
             is_top_down: true,
             depth: if self.is_depth_reversed { DepthRange::Reversed } else { DepthRange::ZeroToOne },

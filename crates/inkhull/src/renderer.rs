@@ -99,6 +99,7 @@ impl Renderer {
             self.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("inkhull frame") });
         let items = self.outlines.items((&self.gpu, &mut self.surfaces), frame.model, &frame.look.parts, &styles)?;
         self.surfaces.prepare(&self.gpu, frame.model, frame.look.shading, &view, &self.outlines.solids)?;
+        self.outlines.pass.set_depth_needed(self.surfaces.has_translucent());
         self.outlines.pass.prepare(&self.gpu.device, &self.gpu.queue, &mut encoder, &view, &items)?;
 
         let [color, depth] = self.attachments(view.size_px);

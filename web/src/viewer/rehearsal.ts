@@ -1,17 +1,20 @@
-// Opens a device while a model is still on its way, and has it compile its shaders by drawing one triangle unseen.
+// Opens a device while a model is still on its way, and has it compile its shaders by drawing a tiny model unseen.
 
 import { type Device, openDevice } from './device.js';
 import type { Engine } from './engine.js';
 import { loaderOf } from './supply.js';
 
 const SIDE_PX = 16;
-/** Its material is the one that OBJ, STL and PLY files most often have: none. */
-const TRIANGLE = JSON.stringify({
+/** It is drawn as OBJ, STL and PLY files most often are: a solid, with no material. */
+const TETRAHEDRON = JSON.stringify({
   asset: { version: '2.0' },
-  meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
-  accessors: [{ bufferView: 0, componentType: 5126, type: 'VEC3', count: 3 }],
-  bufferViews: [{ byteLength: 36 }],
-  buffers: [{ uri: 'data:;base64,AACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAIA/' }],
+  meshes: [{ primitives: [{ attributes: { POSITION: 0 }, indices: 1 }] }],
+  accessors: [
+    { bufferView: 0, componentType: 5126, type: 'VEC3', count: 4 },
+    { bufferView: 0, byteOffset: 48, componentType: 5121, type: 'SCALAR', count: 12 },
+  ],
+  bufferViews: [{ byteLength: 60 }],
+  buffers: [{ uri: 'data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAIA/AAIBAAEDAAMCAQID' }],
 });
 
 /** One at a time: a page has few contexts, and the browser keeps compiled shaders for the others. */
@@ -45,7 +48,7 @@ export class Rehearsal {
   async #rehearse(engine: Engine, attributes: string[]): Promise<Device> {
     const device = await openDevice(engine);
     if (!this.#device) return device;
-    const loader = loaderOf(engine.Loader, '', [new TextEncoder().encode(TRIANGLE)]);
+    const loader = loaderOf(engine.Loader, '', [new TextEncoder().encode(TETRAHEDRON)]);
     loader.attempt();
     const view = engine.View.of(loader);
     try {

@@ -37,6 +37,8 @@ pub struct Surface {
     pub is_multisampled: bool,
     /// Whether its alpha is 1 everywhere, or never looked at.
     pub is_opaque: bool,
+    /// Whether anything tests or reads its depth once the outlines are drawn.
+    pub is_depth_needed: bool,
     /// Whether shaders write linear light to it, and not sRGB values.
     pub is_linear: bool,
     /// Whether fragment positions count rows from the top.

@@ -30,6 +30,8 @@ pub(super) enum Part {
     Seam,
     /// What it covers most of, in the colour for hidden lines.
     Hidden,
+    /// [`Part::Core`] and [`Part::Fringe`] together.
+    CoreAndFringe,
 }
 
 /// A shader and its fixed-function state.

@@ -47,6 +47,7 @@ const WHOLE: Pipeline = pipeline(Program::Stroke, Part::Whole as u32, Nearer, tr
 const CORES: Pipeline = pipeline(Program::Stroke, Part::Core as u32, Nearer, true, Replace);
 const ELECTED_CORES: Pipeline = pipeline(Program::Stroke, Part::ElectedCore as u32, Nearer, true, Blend);
 const FRINGES: Pipeline = pipeline(Program::Stroke, Part::Fringe as u32, Nearer, false, Blend);
+const CORES_AND_FRINGES: Pipeline = Pipeline { variant: Part::CoreAndFringe as u32, ..FRINGES };
 const SEAMS: Pipeline = pipeline(Program::Stroke, Part::Seam as u32, Nearer, false, Blend);
 const FLOOD_HIDDEN: Pipeline = Pipeline { program: Program::Flood, ..HIDDEN };
 const FLOOD_CORES: Pipeline = pipeline(Program::Flood, Part::Core as u32, Nearer, true, Blend);
@@ -80,6 +81,9 @@ const HOST_PASS: &[(Pipeline, Role)] = &[
     (SEAMS, Role::Elected),
     (FLOOD_FRINGES, Role::Shape),
 ];
+
+/// One opaque ink needs no depth to sort itself out, so if nothing else needs that either, it takes a draw less.
+const LONE_INK_PASS: &[(Pipeline, Role)] = &[(CORES_AND_FRINGES, Role::Opaque), (SEAMS, Role::Opaque)];
 
 pub(super) struct Schedule<'a> {
     pub view: &'a View,
@@ -144,7 +148,11 @@ impl Schedule<'_> {
         }
 
         let has_hidden_lines = frame.inks.iter().any(|ink| ink.hidden_color != 0);
-        for step @ &(pipeline, role) in HOST_PASS {
+        let is_lone_ink = batches.iter().all(|(batch, _)| matches!(batch.role, Role::Opaque | Role::Pose | Role::Mask))
+            && frame.inks.iter().all(|ink| ink.color == frame.inks[0].color);
+        for step @ &(pipeline, role) in
+            if is_lone_ink && !self.surface.is_depth_needed { LONE_INK_PASS } else { HOST_PASS }
+        {
             if (pipeline.depth_test == Farther && !has_hidden_lines)
                 || (pipeline == SEAMS && self.surface.is_multisampled)
             {

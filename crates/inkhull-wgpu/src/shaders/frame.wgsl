@@ -18,6 +18,7 @@ const ELECTED_CORE = 2u;
 const FRINGE = 3u;
 const SEAM = 4u;
 const HIDDEN = 5u;
+const CORE_AND_FRINGE = 6u;
 
 struct Frame {
     clip_from_view: mat4x4f,

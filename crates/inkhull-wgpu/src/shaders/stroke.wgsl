@@ -61,8 +61,10 @@ fn stroke_corner(stroke: Stroke, vertex: u32) -> StrokeFragment {
     let ends_pad_px = select(vec2f(pad_px), mix(vec2f(OVERLAP_PX), vec2f(pad_px), stroke.caps), PART == WHOLE);
     let along_px = select(-caps_px.x - ends_pad_px.x, length_px + caps_px.y + ends_pad_px.y, is_end);
     let share = (along_px + caps_px.x + PAD_PX) / (length_px + caps_px.x + caps_px.y + 2.0 * PAD_PX);
+    // Under half a pixel wide, a stroke has no core.
+    let is_merged_core = PART == CORE_AND_FRINGE && min(widths_px.x, widths_px.y) >= 0.5;
     // On the inner side, a pixel whose centre is on the object may still have samples beside it.
-    let inward_px = select(select(2.0 * PAD_PX, OVERLAP_PX, PART == WHOLE || PART == CORE), PAD_PX, IS_ELECTION);
+    let inward_px = select(select(2.0 * PAD_PX, OVERLAP_PX, PART == WHOLE || PART == CORE || is_merged_core), PAD_PX, IS_ELECTION);
     // The object itself covers that side, which does not make the line hidden.
     var outward_px = select(select(-inward_px, 0.0, PART == HIDDEN), max(widths_px.x, widths_px.y) + 0.5 + pad_px, is_outer);
     // A fringe is a band along the outer side, as deep as the round ends bend in.
@@ -121,7 +123,7 @@ fn elected_coverage(stroke: StrokeFragment, texel: vec2i, coverage: f32) -> f32 
         let is_shown = full >> 8u == stroke.ids.x && stroke.color.a > 0.0 && textureLoad(groups, texel, 0).r != stroke.ids.y;
         return select(0.0, coverage, is_shown);
     }
-    if PART == FRINGE && near >> 8u == stroke.ids.x && !is_near_a_core {
+    if PART != ELECTED_CORE && near >> 8u == stroke.ids.x && !is_near_a_core {
         return coverage;
     }
     if full >> 8u != stroke.ids.x || ((full & 255u) == 255u) != (PART == ELECTED_CORE) {
@@ -140,6 +142,9 @@ fn stroke_ink(stroke: StrokeFragment) -> @location(0) vec4f {
         coverage = round(coverage * 4.0) / 4.0;
     } else if PART == CORE {
         coverage = step(CORE_OVERLAP * CORE_FROM, coverage);
+    } else if PART == CORE_AND_FRINGE {
+        let is_core = coverage >= CORE_OVERLAP * CORE_FROM;
+        coverage = select(elected_coverage(stroke, vec2i(pixel), coverage), 1.0, is_core);
     } else if PART == ELECTED_CORE || PART == FRINGE || PART == HIDDEN {
         coverage = elected_coverage(stroke, vec2i(pixel), coverage);
     } else if PART == SEAM && stroke.color.a < 1.0 {

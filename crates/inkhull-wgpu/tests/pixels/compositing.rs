@@ -135,6 +135,26 @@ fn a_line_that_is_seen_through_things_is_seen_through_their_lines() {
 }
 
 #[test]
+fn lines_that_leave_the_depth_alone_look_the_same() {
+    let other = Object { group: 1, ..Object::new(sphere(24).moved(1.0, 0.0, 0.5), "color=lime width=9") };
+    for host in HOST.each_way() {
+        for fields in ["", "width=0.4", "width=12 lines=outer,inner,crease inner-width=2"] {
+            for others in [&[][..], std::slice::from_ref(&other)] {
+                let objects = [&[Object::new(knot(60, 8).and(&cube().scaled(0.8, 0.8, 0.8)), fields)], others].concat();
+                let [usual, quick] =
+                    [true, false].map(|is_depth_needed| Host { is_depth_needed, ..host }.draw(&objects));
+                let apart: f32 = usual.pixels.iter().zip(&quick.pixels).map(|(a, b)| (a.x - b.x).abs()).sum();
+                assert!(
+                    apart < 0.005 * ink(&usual.pixels),
+                    "{apart} of {} for {fields} on {host:?}",
+                    ink(&usual.pixels)
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn a_floor_does_not_swallow_the_line_of_a_box_on_it() {
     let floor = Object::prop(cube().scaled(6.0, 0.1, 6.0).moved(0.0, -1.1, 0.0));
     for (elevation_deg, azimuth, is_orthographic) in

@@ -81,6 +81,7 @@ pub struct Host {
     pub background: wgpu::Color,
     /// Whether the GPU tests every edge.
     pub is_crowd: bool,
+    pub is_depth_needed: bool,
     /// Where the viewport starts in a target that is that much larger.
     pub origin_px: UVec2,
 }
@@ -95,6 +96,7 @@ pub const HOST: Host = Host {
     sample_count: 4,
     background: wgpu::Color::TRANSPARENT,
     is_crowd: false,
+    is_depth_needed: true,
     origin_px: UVec2::ZERO,
 };
 pub const FRONT: Host = Host { eye: dvec3(0.0, 0.0, 7.0), ..HOST };
@@ -147,6 +149,7 @@ impl Host {
         };
         let mut outlines = OutlinePass::new(device, &target).unwrap();
         outlines.set_cpu_budget_ms(if self.is_crowd { 0.0 } else { f32::INFINITY });
+        outlines.set_depth_needed(self.is_depth_needed);
         outlines
     }
 

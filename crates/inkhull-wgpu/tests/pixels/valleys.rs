@@ -25,6 +25,7 @@ fn stroke_count(shape: &Shape) -> u32 {
     let surface = Surface {
         is_multisampled: true,
         is_opaque: true,
+        is_depth_needed: true,
         is_linear: false,
         is_top_down: true,
         depth: DepthRange::Reversed,

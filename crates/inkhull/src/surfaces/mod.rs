@@ -179,6 +179,10 @@ impl Surfaces {
         self.opaque.len()
     }
 
+    pub fn has_translucent(&self) -> bool {
+        !self.translucent.is_empty()
+    }
+
     /// A texture as surfaces sample it.
     pub fn texture(&mut self, gpu: &Gpu, scene: &Scene, texture: Texture) -> (wgpu::TextureView, wgpu::Sampler) {
         self.materials.texture(gpu, scene, Some(texture))
