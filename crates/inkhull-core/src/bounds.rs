@@ -35,12 +35,10 @@ impl Bounds {
         [middle - reach, middle + reach]
     }
 
-    /// A box round this one under any blend of the matrices.
-    pub fn bent_by(self, matrices: impl Iterator<Item = Mat4>) -> Self {
-        matrices.fold(Self::EMPTY, |bent, matrix| {
-            let centre = matrix.transform_point3a(self.centre());
-            let reach = Mat3A::from_mat4(matrix).abs() * self.half_size();
-            bent.with(centre - reach).with(centre + reach)
-        })
+    /// With another box, as a transform leaves that.
+    pub fn with_moved(self, other: Self, transform: &Mat4) -> Self {
+        let centre = transform.transform_point3a(other.centre());
+        let reach = Mat3A::from_mat4(*transform).abs() * other.half_size();
+        if other.low.x <= other.high.x { self.with(centre - reach).with(centre + reach) } else { self }
     }
 }

@@ -50,9 +50,26 @@ struct Rig {
     rest: Vec<Vec3>,
     joints: Vec<[u16; 4]>,
     weights: Vec<[f32; 4]>,
-    joint_count: usize,
+    /// For each joint, a box round the vertices that it pulls; and last, round those that none does.
+    reaches: Vec<Bounds>,
     /// What the topology's positions are bent by.
     pose: Vec<Mat4>,
+}
+
+impl Rig {
+    fn rest_at(&mut self, positions: &[Vec3]) {
+        positions.clone_into(&mut self.rest);
+        self.pose.clear();
+        self.reaches.fill(Bounds::EMPTY);
+        let unpulled = self.reaches.len() - 1;
+        for ((&position, joints), weights) in positions.iter().zip(&self.joints).zip(&self.weights) {
+            let is_pulled = weights.iter().any(|&weight| weight > 0.0);
+            for slot in (0..4).filter(|&slot| position.is_finite() && (weights[slot] > 0.0 || !is_pulled)) {
+                let reach = &mut self.reaches[if is_pulled { joints[slot] as usize } else { unpulled }];
+                *reach = reach.with(position.into());
+            }
+        }
+    }
 }
 
 /// What has been worked out for the present pose.
@@ -79,13 +96,17 @@ impl OutlineMesh {
         let firsts = || topology.weld.firsts.iter().map(|&first| first as usize);
         let width_scales: Vec<f32> =
             mesh.width_scales.map_or(Vec::new(), |scales| firsts().map(|at| scales[at].max(0.0)).collect());
-        let rig = mesh.skin.map(|skin| Rig {
-            rest: topology.positions.clone(),
+        let mut rig = mesh.skin.map(|skin| Rig {
+            rest: Vec::new(),
             joints: firsts().map(|at| skin.joints[at]).collect(),
             weights: firsts().map(|at| skin.weights[at]).collect(),
-            joint_count: skin.joints.as_flattened().iter().fold(0, |count, &joint| count.max(joint as usize + 1)),
+            reaches: vec![
+                Bounds::EMPTY;
+                1 + skin.joints.as_flattened().iter().fold(0, |count, &it| count.max(it as usize + 1))
+            ],
             pose: Vec::new(),
         });
+        rig.iter_mut().for_each(|rig| rig.rest_at(&topology.positions));
         let unwelded = Unwelded {
             vertex_count: mesh.positions.len(),
             triangles: if mesh.normals.is_some() || mesh.uvs.is_some() { mesh.triangles.to_vec() } else { Vec::new() },
@@ -132,10 +153,7 @@ impl OutlineMesh {
         if let Some(normals) = normals.filter(|_| !self.unwelded.normals.is_empty()) {
             self.unwelded.normals.copy_from_slice(normals);
         }
-        if let Some(rig) = &mut self.rig {
-            rig.rest.clone_from(&self.topology.positions);
-            rig.pose.clear();
-        }
+        self.rig.iter_mut().for_each(|rig| rig.rest_at(&self.topology.positions));
         (self.bounds, self.known) = (Bounds::of(&self.topology.positions), Known::default());
         (self.is_deformed, self.is_posed_on_gpu) = (true, false);
         Ok(())
@@ -204,7 +222,7 @@ impl OutlineMesh {
     /// One transform for each joint of the skin, about the topology's origin.
     pub(crate) fn local_joints<'a>(&self, joints: &'a [Mat4]) -> impl Iterator<Item = Mat4> + use<'a> {
         let origin = self.topology.origin;
-        (0..self.rig.as_ref().map_or(0, |rig| rig.joint_count)).map(move |number| {
+        (0..self.rig.as_ref().map_or(0, |rig| rig.reaches.len() - 1)).map(move |number| {
             let joint = joints.get(number).unwrap_or(&Mat4::IDENTITY);
             Mat4 { w_axis: *joint * origin.extend(1.0) - origin.extend(0.0), ..*joint }
         })
@@ -212,11 +230,10 @@ impl OutlineMesh {
 
     /// A box round the mesh under these joints, measured from the topology's origin.
     pub(crate) fn bounds_under(&self, joints: &[Mat4]) -> Bounds {
-        if joints.is_empty() || self.rig.is_none() {
-            self.bounds
-        } else {
-            self.bounds.bent_by(self.local_joints(joints))
-        }
+        let Some(rig) = self.rig.as_ref().filter(|_| !joints.is_empty()) else { return self.bounds };
+        // A vertex is a blend of the places that its joints take it to.
+        let motions = self.local_joints(joints).chain([Mat4::IDENTITY]);
+        rig.reaches.iter().zip(motions).fold(Bounds::EMPTY, |bent, (reach, motion)| bent.with_moved(*reach, &motion))
     }
 
     pub(crate) fn present_bounds(&self) -> Bounds {

@@ -43,11 +43,15 @@ fn px_per_step() -> vec2f {
     return frame.field_size_px / 65535.0;
 }
 
-// Sample `index` of a pixel's grid, which has one more row and column than the pixel does.
-fn shape_at(pixel: vec2i, index: i32) -> vec2u {
+// A sample of a pixel's grid, which has one more row and column than the pixel does.
+fn shape_at(pixel: vec2i, place: vec2i) -> vec2u {
     let samples = i32(frame.field_samples);
-    let at = pixel * samples + vec2i(index % (samples + 1), index / (samples + 1));
-    return textureLoad(shapes, min(at, vec2i(frame.field_size_px) * samples - 1), 0).xy;
+    return textureLoad(shapes, min(pixel * samples + place, vec2i(frame.field_size_px) * samples - 1), 0).xy;
+}
+
+// The next place in a grid of this side, row by row. Dividing an index would be slow where the GPU is software.
+fn next_place(place: vec2i, side: i32) -> vec2i {
+    return select(place + vec2i(1, 0), vec2i(0, place.y + 1), place.x + 1 == side);
 }
 
 fn away_of(shape: vec2u) -> f32 {
@@ -58,30 +62,31 @@ fn away_of(shape: vec2u) -> f32 {
 fn field_seed(quad: FieldFragment) -> @location(0) vec2u {
     let pixel = vec2i(quad.position.xy);
     let samples = i32(frame.field_samples);
-    let side = samples + 1;
-    let corner = shape_at(pixel, 0).x;
+    let corner = shape_at(pixel, vec2i(0)).x;
     var differences = 0u;
-    for (var index = 1; index < side * side - 1; index++) {
-        differences |= shape_at(pixel, index).x ^ corner;
+    for (var place = vec2i(1, 0); any(place < vec2i(samples)); place = next_place(place, samples + 1)) {
+        differences |= shape_at(pixel, place).x ^ corner;
+    }
+    if differences >> INK_BITS == 0u {
+        return vec2u(0u);
     }
 
     // Each sample is compared with the next along x and along y. Only the nearer of two groups has an edge there.
     var front = vec2u(0u);
-    var front_index = 0;
+    var front_place = vec2i(0);
     var sum = vec3f(0.0);
-    for (var pair = select(0, 2 * samples * samples, differences >> INK_BITS == 0u); pair < 2 * samples * samples; pair++) {
-        let at = vec2i(pair / 2 % samples, pair / 2 / samples);
-        let onward = vec2i(1 - pair % 2, pair % 2);
-        let indices = at.y * side + at.x + vec2i(0, onward.y * side + onward.x);
-        let here = shape_at(pixel, indices.x);
-        let next = shape_at(pixel, indices.y);
+    for (var pair = vec2i(0); pair.y < samples; pair = next_place(pair, 2 * samples)) {
+        let at = vec2i(pair.x >> 1u, pair.y);
+        let onward = vec2i(1 - (pair.x & 1), pair.x & 1);
+        let here = shape_at(pixel, at);
+        let next = shape_at(pixel, at + onward);
         let is_next_nearer = away_of(next) < away_of(here);
         let shape = select(here, next, is_next_nearer);
         if (here.x ^ next.x) >> INK_BITS != 0u {
             if away_of(shape) < away_of(front) {
                 sum *= f32((shape.x ^ front.x) >> INK_BITS == 0u);
                 front = shape;
-                front_index = select(indices.x, indices.y, is_next_nearer);
+                front_place = select(at, at + onward, is_next_nearer);
             }
             sum += vec3f(vec2f(at) + 0.5 + vec2f(onward) / 2.0, 1.0) * f32((shape.x ^ front.x) >> INK_BITS == 0u);
         }
@@ -92,33 +97,51 @@ fn field_seed(quad: FieldFragment) -> @location(0) vec2u {
     let ink = front.x & ((1u << INK_BITS) - 1u);
     let reach = dot(sizes_px(ink, ink_texel(ink).w, away_of(front)), vec2f(1.0)) / frame.field_reach_px;
     let steps = vec2u((vec2f(pixel) + sum.xy / sum.z / f32(samples)) / px_per_step() + 0.5);
-    return vec2u(steps.x | (steps.y << 16u), (front.x - ink) | (u32(saturate(reach) * 4095.0) << 6u) | u32(front_index));
+    return vec2u(steps.x | (steps.y << 16u), (front.x - ink) | (u32(saturate(reach) * 4095.0) << 6u) | u32(front_place.y * 8 + front_place.x));
 }
 
 fn seed_px(seed: vec2u) -> vec2f {
     return vec2f(vec2u(seed.x & 0xffffu, seed.x >> 16u)) * px_per_step();
 }
 
-// Of the nine seeds a jump apart, the one that the pixel lies deepest within the reach of. Over its own group a seed
-// gives way to any line that shows there, unless it is within `kept_px`.
+// A pixel's search for the seed that it lies deepest within the reach of. Over its own group a seed gives way to any
+// line that shows there, unless it is within `kept_px`.
+struct Search {
+    at_px: vec2f,
+    group: u32,
+    kept_px: f32,
+    best: vec2u,
+    lowest: f32,
+}
+
+fn try_seed(search: ptr<function, Search>, x: i32, y: i32) {
+    let seed = textureLoad(field, vec2i(x, y), 0).xy;
+    let distance_px = distance(seed_px(seed), search.at_px);
+    let beyond_px = distance_px - f32((seed.y >> 6u) & 4095u) * (frame.field_reach_px / 4095.0);
+    let is_own = all(vec2(seed.y >> INK_BITS == search.group, distance_px > search.kept_px));
+    let score = select(select(beyond_px, 0.5 + distance_px / 1024.0, is_own), FAR, seed.y == 0u);
+    search.best = select(search.best, seed, score < search.lowest);
+    search.lowest = min(score, search.lowest);
+}
+
+fn try_row(search: ptr<function, Search>, columns: vec3i, y: i32) {
+    try_seed(search, columns.x, y);
+    try_seed(search, columns.y, y);
+    try_seed(search, columns.z, y);
+}
+
+// The best of the nine seeds a jump apart. It has no loop, which not every driver would unroll.
 fn best_seed(quad: FieldFragment, kept_px: f32) -> vec2u {
     let pixel = vec2i(quad.position.xy);
-    let samples = i32(frame.field_samples);
-    let group = shape_at(pixel, samples / 2 * (samples + 2)).x >> INK_BITS;
-    var best = vec2u(0u);
-    var lowest = FAR;
-    for (var tap = 0; tap < 9; tap++) {
-        let at = pixel + (vec2i(tap % 3, tap / 3) - 1) * quad.jump_px;
-        let seed = textureLoad(field, clamp(at, vec2i(0), vec2i(frame.field_size_px) - 1), 0).xy;
-        let distance_px = distance(seed_px(seed), quad.position.xy);
-        let beyond_px = distance_px - f32((seed.y >> 6u) & 4095u) * (frame.field_reach_px / 4095.0);
-        let score = select(beyond_px, 0.5 + distance_px / 1024.0, seed.y >> INK_BITS == group && distance_px > kept_px);
-        if seed.y != 0u && score < lowest {
-            best = seed;
-            lowest = score;
-        }
-    }
-    return best;
+    let low = max(pixel - quad.jump_px, vec2i(0));
+    let high = min(pixel + quad.jump_px, vec2i(frame.field_size_px) - 1);
+    let columns = vec3i(low.x, pixel.x, high.x);
+    let group = shape_at(pixel, vec2i(i32(frame.field_samples >> 1u))).x >> INK_BITS;
+    var search = Search(quad.position.xy, group, kept_px, vec2u(0u), FAR);
+    try_row(&search, columns, low.y);
+    try_row(&search, columns, pixel.y);
+    try_row(&search, columns, high.y);
+    return search.best;
 }
 
 @fragment
@@ -134,23 +157,23 @@ fn field_resolve(quad: FieldFragment) -> @location(0) vec2u {
     let samples = i32(frame.field_samples);
     let outward_px = quad.position.xy - seed_px(seed);
     let distance_px = length(outward_px);
-    let shape = shape_at(vec2i(seed_px(seed) - 0.25 / f32(samples)), i32(seed.y & 63u));
+    let shape = shape_at(vec2i(seed_px(seed) - 0.25 / f32(samples)), vec2i(vec2u(seed.y, seed.y >> 3u) & vec2u(7u)));
     if seed.y == 0u || shape.x == 0u {
         return vec2u(0u);
     }
 
     // Away from the edge, one sample tells how much of the pixel the group covers.
-    let count = select(1, samples * samples, distance_px < 2.0 * CUT_OUT_UNDERLAY_PX);
+    let side = select(1, samples, distance_px < 2.0 * CUT_OUT_UNDERLAY_PX);
     var covered = 0.0;
     var away = FAR;
-    for (var index = 0; index < count; index++) {
-        let own = shape_at(pixel, index + index / samples);
+    for (var place = vec2i(0); place.y < side; place = next_place(place, side)) {
+        let own = shape_at(pixel, place);
         if (own.x ^ shape.x) >> INK_BITS == 0u {
             covered += 1.0;
             away = min(away, away_of(own));
         }
     }
-    covered /= f32(count);
+    covered /= f32(side * side);
     away = select(away, away_of(shape), covered == 0.0);
 
     let ink = shape.x & ((1u << INK_BITS) - 1u);
