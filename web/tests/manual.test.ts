@@ -82,6 +82,7 @@ for (const { path, text } of pages.filter(({ text }) => text.includes('```html')
     const html = `<!doctype html><img id="image">${blocksOf(text, 'html').join('')}
       ${scripts.map((code) => `<script type="module">${code}</script>`).join('')}`;
     await page.route('/*.glb', (route) => route.fulfill({ body }));
+    await page.route('/*.png', (route) => route.fulfill({ path: `${webDir}../docs/images/tugboat.png` }));
     await page.route('/sample.html', (route) => route.fulfill({ contentType: 'text/html', body: html }));
     await page.goto('/sample.html');
     for (const viewer of await page.locator('inkhull-viewer').all()) {
