@@ -61,8 +61,8 @@ fn stroke_corner(stroke: Stroke, vertex: u32) -> StrokeFragment {
     let ends_pad_px = select(vec2f(pad_px), mix(vec2f(OVERLAP_PX), vec2f(pad_px), stroke.caps), PART == WHOLE);
     let along_px = select(-caps_px.x - ends_pad_px.x, length_px + caps_px.y + ends_pad_px.y, is_end);
     let share = (along_px + caps_px.x + PAD_PX) / (length_px + caps_px.x + caps_px.y + 2.0 * PAD_PX);
-    // Under half a pixel wide, a stroke has no core.
-    let is_merged_core = PART == CORE_AND_FRINGE && min(widths_px.x, widths_px.y) >= 0.5;
+    // Under half a pixel wide, a stroke has no core, and a centred one may have a fringe on its inner side too.
+    let is_merged_core = PART == CORE_AND_FRINGE && min(widths_px.x, widths_px.y) >= 0.5 && (ink.w & INK_IS_CENTRED) == 0u;
     // On the inner side, a pixel whose centre is on the object may still have samples beside it.
     let inward_px = select(select(2.0 * PAD_PX, OVERLAP_PX, PART == WHOLE || PART == CORE || is_merged_core), PAD_PX, IS_ELECTION);
     // The object itself covers that side, which does not make the line hidden.
