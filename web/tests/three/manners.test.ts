@@ -103,8 +103,8 @@ forEachRelease((test) => {
         }
         return all();
       };
-      // The heap has settled once idle things have been swept for the first time, at frame 256.
-      const [warm, later] = [cycle(264), cycle(1008)];
+      // The heap has settled after the sweep at frame 512, the first that can find anything idle for long enough.
+      const [warm, later] = [cycle(528), cycle(1008)];
 
       const large = new THREE.SphereGeometry(0.1, 200, 100);
       const crowd = (count: number): number => {
