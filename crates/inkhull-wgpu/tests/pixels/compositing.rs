@@ -138,7 +138,9 @@ fn a_line_that_is_seen_through_things_is_seen_through_their_lines() {
 fn lines_that_leave_the_depth_alone_look_the_same() {
     let other = Object { group: 1, ..Object::new(sphere(24).moved(1.0, 0.0, 0.5), "color=lime width=9") };
     for host in HOST.each_way() {
-        for fields in ["", "width=0.4", "width=12 lines=outer,inner,crease inner-width=2", "lines=crease crease-width=1.5"] {
+        for fields in
+            ["", "width=0.4", "width=12 lines=outer,inner,crease inner-width=2", "lines=crease crease-width=1.5"]
+        {
             for others in [&[][..], std::slice::from_ref(&other)] {
                 let objects = [&[Object::new(knot(60, 8).and(&cube().scaled(0.8, 0.8, 0.8)), fields)], others].concat();
                 let [usual, quick] =
