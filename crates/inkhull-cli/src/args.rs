@@ -2,8 +2,7 @@
 
 use inkhull::glam::{DVec3, UVec2};
 use inkhull::{
-    ClipChoice, Color, Direction, Framing, Look, MAX_SIDE_PX, PartStyle, PoseOptions, Shading, Shot, Style, UpAxis,
-    parse,
+    Color, Direction, Framing, Look, MAX_SIDE_PX, PartStyle, PoseOptions, Shading, Shot, Style, UpAxis, parse,
 };
 
 use crate::failure::Failure;
@@ -27,8 +26,11 @@ pub struct PoseArgs {
 
 impl PoseArgs {
     pub fn pose(&self) -> PoseOptions {
-        let clip = self.clip.as_deref().map(ClipChoice::from).or(self.time.map(|_| ClipChoice::FIRST));
-        PoseOptions { clip, time_s: self.time.unwrap_or(0.0), hide: self.hide.clone(), only: self.only.clone() }
+        PoseOptions {
+            hide: self.hide.clone(),
+            only: self.only.clone(),
+            ..PoseOptions::at(self.clip.as_deref(), self.time)
+        }
     }
 
     /// The pose, if it has a clip that a film should play.

@@ -7,6 +7,7 @@ mod angle;
 mod bounds;
 mod contour;
 mod float;
+mod holes;
 mod mesh;
 mod mesh_data;
 mod normals;
@@ -21,6 +22,7 @@ mod weld;
 
 pub use contour::{ContourEdge, EdgeKind, crease_cosine};
 pub use glam;
+pub use holes::{BLENDED_CUTOFF, BLENDED_HOLE_ALPHA, has_holes};
 pub use mesh::OutlineMesh;
 pub use mesh_data::{MAX_TRIANGLES, MeshData, MeshError, Skin};
 pub use plan::{CutOutId, FramePlan, Instances, Item, MeshId, PlanError, Planner};

@@ -1,7 +1,6 @@
 //! The host's camera, and the screen space in which strokes are laid out.
 //!
-//! Screen space is pixels from the viewport's bottom left, and *nearness*: 1 / distance in perspective, and view z in
-//! pixels when orthographic. Planes stay planes in it, whatever the host's depth buffer holds.
+//! Planes stay planes in the space of [`View::screen_from_view`], whatever the host's depth buffer holds.
 
 use glam::{DMat4, DVec4, UVec2, Vec2, Vec4};
 
@@ -26,6 +25,26 @@ impl View {
     /// A view that fills a target of `size_px`, at a pixel ratio of 1.
     pub fn new(view_from_world: DMat4, clip_from_view: DMat4, size_px: UVec2) -> Self {
         Self { view_from_world, clip_from_view, origin_px: UVec2::ZERO, size_px, pixel_ratio: 1.0 }
+    }
+
+    /// Pixels for one unit of view space: at distance 1, in perspective.
+    pub fn focal_px(&self) -> f64 {
+        (self.clip_from_view.y_axis.y * f64::from(self.size_px.y) / 2.0).abs()
+    }
+
+    /// Gives x, y and nearness, each times w, and w.
+    ///
+    /// x and y are pixels from the viewport's bottom left. Nearness is 1 / distance in perspective, and view z in pixels
+    /// when orthographic.
+    pub fn screen_from_view(&self) -> DMat4 {
+        let [x, y, w] = [0, 1, 3].map(|row| self.clip_from_view.row(row));
+        let half_px = self.size_px.as_dvec2() / 2.0;
+        let nearness = if self.is_perspective() { DVec4::W } else { DVec4::Z * self.focal_px() };
+        DMat4::from_cols((x + w) * half_px.x, (y + w) * half_px.y, nearness, w).transpose()
+    }
+
+    fn is_perspective(&self) -> bool {
+        self.clip_from_view.z_axis.w != 0.0
     }
 }
 
@@ -92,25 +111,20 @@ impl Size {
 impl Screen {
     /// `None` if the view has no area, or its matrices cannot be inverted.
     pub fn new(view: &View, depth: DepthRange) -> Option<Self> {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| view.clip_from_view.row(row));
-        let half_px = view.size_px.as_dvec2() / 2.0;
-        let is_perspective = w.z != 0.0;
-        let focal_px = (y.y * half_px.y).abs();
-        let nearness = if is_perspective { DVec4::W } else { DVec4::Z * focal_px };
-        let view_rows = DMat4::from_cols((x + w) * half_px.x, (y + w) * half_px.y, nearness, w);
-        let depth_from_screen = inverse(&view_rows) * z;
+        let screen_from_view = view.screen_from_view();
+        let depth_from_screen = inverse(&screen_from_view.transpose()) * view.clip_from_view.row(2);
         let [near, far] = depth.near_and_far().map(f64::from);
         let depth_planes = [depth_from_screen - DVec4::W * near, DVec4::W * far - depth_from_screen];
         let view_from_world_planes = inverse(&view.view_from_world).transpose();
         (depth_from_screen.is_finite() && view_from_world_planes.is_finite()).then(|| Self {
             view_from_world: view.view_from_world,
             view_from_world_planes,
-            screen_from_view: view_rows.transpose(),
+            screen_from_view,
             depth_from_screen,
             depth_planes: depth_planes.map(|plane| (plane * (far - near)).as_vec4()),
             size_px: view.size_px.as_vec2(),
-            is_perspective,
-            focal_px: focal_px as f32,
+            is_perspective: view.is_perspective(),
+            focal_px: view.focal_px() as f32,
             view_scale: view.view_from_world.row(1).truncate().length() as f32,
             pixel_ratio: view.pixel_ratio,
         })

@@ -3,13 +3,48 @@
 use std::str::FromStr;
 
 use glam::dcamera::rh::{proj::directx, view};
-use glam::{DMat3, DMat4, DVec2, DVec3};
+use glam::{DMat3, DMat4, DVec2, DVec3, UVec2};
 use inkhull_core::{Expected, Width, parse_number};
 
 use crate::{Bounds, Placement, Scene, UpAxis};
 
 /// The longest side of a picture or a drawing.
 pub const MAX_SIDE_PX: u32 = 16_384;
+
+/// Why there can be no picture, and no drawing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ShotError {
+    /// The picture has no area, or is over the limit.
+    #[error("the picture would be {0} x {1} px, and each side must be from 1 to {MAX_SIDE_PX}")]
+    Size(u32, u32),
+    /// There is nothing to point a camera at.
+    #[error("it has no visible triangle with an area and finite coordinates")]
+    NothingToDraw,
+    /// The camera cannot see.
+    #[error("the camera stands on its own target, or its field of view is not between 0 and 180 degrees")]
+    Camera,
+}
+
+impl ShotError {
+    /// Checks the size of a picture or a drawing.
+    ///
+    /// # Errors
+    /// Unless each side is from 1 to [`MAX_SIDE_PX`].
+    pub fn check_size(size_px: UVec2) -> Result<(), Self> {
+        let is_sound = size_px.min_element() > 0 && size_px.max_element() <= MAX_SIDE_PX;
+        if is_sound { Ok(()) } else { Err(Self::Size(size_px.x, size_px.y)) }
+    }
+
+    /// What the user can do about it.
+    pub fn help(&self) -> &'static str {
+        match self {
+            Self::Size(..) => "ask for another size",
+            Self::NothingToDraw => "check what is hidden, or export the model again",
+            Self::Camera => "move the eye away from the target",
+        }
+    }
+}
 
 /// A camera, in the model's own coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -145,6 +180,16 @@ impl Direction {
 }
 
 impl Camera {
+    /// Checks that it can see.
+    ///
+    /// # Errors
+    /// If it stands on its target, or its field of view is not between 0 and 180 degrees.
+    pub fn check(&self) -> Result<(), ShotError> {
+        let distance = self.eye.distance(self.target);
+        let can_see = distance > 0.0 && distance.is_finite() && self.fov_deg > 0.0 && self.fov_deg < 180.0;
+        if can_see { Ok(()) } else { Err(ShotError::Camera) }
+    }
+
     /// The camera's placement: it looks along -Z.
     pub fn view_from_world(&self) -> DMat4 {
         let (forward, frame) = ((self.target - self.eye).normalize(), self.up.frame());

@@ -1,20 +1,9 @@
-//! Tells surfaces whose shape is in their texture's alpha from those whose shape is their mesh.
-//!
-//! The three.js add-on's `holes.ts` has the same rule, since it reads textures that never reach Rust.
+//! Where a material's alpha leaves a surface, and where it cuts holes.
 
 use glam::{Vec2, Vec3};
+use inkhull_core::{BLENDED_CUTOFF, BLENDED_HOLE_ALPHA, has_holes};
 
 use crate::{AlphaMode, Image, Material, Mesh, Primitive, Scene, Texture, Wrap};
-
-const SAMPLES: usize = 4096;
-/// Steps that spread points evenly over a square (Roberts, "The Unreasonable Effectiveness of Quasirandom Sequences").
-const SAMPLE_STEP: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
-/// A blended surface is where its texture's alpha is this or more.
-const BLENDED_CUTOFF: f32 = 0.5;
-/// A blended texel this faint is a hole; one between this and the cutoff may be glass.
-const BLENDED_HOLE_ALPHA: f32 = 0.1;
-/// Samples at the rim of a solid surface's patch of texture may stray off it.
-const MIN_SHARE_OF_HOLES: f32 = 0.01;
 
 impl Material {
     /// Whether its own alpha leaves nothing of a surface, as on a shape that is only there to be collided with.
@@ -40,16 +29,8 @@ impl Scene {
     /// Whether a primitive's texture cuts holes in it, as on a card of leaves.
     pub fn is_cut_out(&self, mesh: &Mesh, primitive: &Primitive) -> bool {
         let triangles = &mesh.triangles[primitive.triangles.start as usize..primitive.triangles.end as usize];
-        let is_hole = |&sample: &usize| {
-            let square = (SAMPLE_STEP * sample as f32 + 0.5).fract();
-            let shares = if square.element_sum() > 1.0 { 1.0 - square } else { square };
-            let triangle = triangles[(sample as u64 * triangles.len() as u64 / SAMPLES as u64) as usize];
-            self.is_hole(mesh, primitive, triangle, shares.extend(1.0 - shares.element_sum()))
-        };
         let may_be = primitive.material.is_some_and(|material| self.materials[material].cut_out().is_some());
-        may_be
-            && !triangles.is_empty()
-            && (0..SAMPLES).filter(is_hole).count() as f32 > MIN_SHARE_OF_HOLES * SAMPLES as f32
+        may_be && has_holes(triangles.len(), |at, weights| self.is_hole(mesh, primitive, triangles[at], weights))
     }
 
     /// Whether nothing shows at the point of a primitive's triangle that has these weights of its corners.

@@ -23,7 +23,7 @@ mod side_files;
 mod text;
 
 pub use bounds::Bounds;
-pub use camera::{Camera, Direction, Framing, MAX_SIDE_PX, Shot};
+pub use camera::{Camera, Direction, Framing, MAX_SIDE_PX, Shot, ShotError};
 pub use clip::Clip;
 pub use disk::{LoadOptions, ModelFile, load};
 pub use error::{LoadError, LoadErrorKind};

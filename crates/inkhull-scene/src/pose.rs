@@ -23,6 +23,12 @@ pub struct PoseOptions {
 }
 
 impl PoseOptions {
+    /// The moment that a user names, with every node shown. A time without a clip is in the first clip.
+    pub fn at(clip: Option<&str>, time_s: Option<f64>) -> Self {
+        let clip = clip.map(ClipChoice::from).or(time_s.map(|_| ClipChoice::FIRST));
+        Self { clip, time_s: time_s.unwrap_or(0.0), ..Self::default() }
+    }
+
     /// Reads names with commas between them. A name may be escaped as in a URL, as one that has a comma must be.
     pub fn parse_names(text: &str) -> Vec<String> {
         let written = text.split(',').map(str::trim).filter(|name| !name.is_empty());

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use inkhull_export::{Color, DrawingOptions, Style};
-use inkhull_scene::{ClipChoice, PoseOptions, Scene, Shot};
+use inkhull_scene::{PoseOptions, Scene, Shot};
 
 /// Each name, followed by its value.
 pub struct Attributes(pub Vec<String>);
@@ -32,11 +32,10 @@ impl Attributes {
     /// Also makes nodes of the OBJ parts that the pose names.
     pub fn pose(&self, scene: &mut Scene, time_s: f64) -> PoseOptions {
         let is_timed = time_s != 0.0 || self.text("time").or(self.text("autoplay")).is_some();
-        let clip = self.text("clip").map(ClipChoice::from);
-        let clip = clip.or((is_timed && !scene.clips.is_empty()).then_some(ClipChoice::FIRST));
+        let moment = PoseOptions::at(self.text("clip"), (is_timed && !scene.clips.is_empty()).then_some(time_s));
         let [hide, only] = ["hide", "only"].map(|list| PoseOptions::parse_names(self.text(list).unwrap_or_default()));
         scene.separate_parts(hide.iter().chain(&only));
-        PoseOptions { clip, time_s, hide, only }
+        PoseOptions { hide, only, ..moment }
     }
 
     fn text(&self, name: &str) -> Option<&str> {

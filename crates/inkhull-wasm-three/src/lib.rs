@@ -5,6 +5,7 @@
 mod draws;
 mod engine;
 mod frame;
+mod holes;
 mod rig;
 #[cfg(target_family = "wasm")]
 mod runtime;
@@ -13,3 +14,4 @@ mod stream;
 mod style;
 
 pub use engine::Engine;
+pub use holes::{Textured, blended_cutoff, has_holes};

@@ -1,7 +1,7 @@
 //! The element's attributes, as settings. They have the names and the values of the command line's flags.
 
 use inkhull::live::Settings;
-use inkhull::{ClipChoice, Direction, Expected, Framing, PartStyle, PoseOptions, Style, StyleError, parse};
+use inkhull::{Direction, Expected, Framing, PartStyle, PoseOptions, Style, StyleError, parse};
 
 pub struct Attributes<'a> {
     pairs: &'a [[String; 2]],
@@ -36,9 +36,7 @@ impl<'a> Attributes<'a> {
         shot.fov_deg = self.get("fov", parse::fov_deg).unwrap_or(shot.fov_deg);
         shot.is_orthographic = self.has("ortho");
 
-        let time_s = self.get("time", parse::number);
-        pose.clip = self.text("clip").map(ClipChoice::from).or(time_s.map(|_| ClipChoice::FIRST));
-        pose.time_s = time_s.unwrap_or(0.0);
+        *pose = PoseOptions::at(self.text("clip"), self.get("time", parse::number));
         [pose.hide, pose.only] =
             ["hide", "only"].map(|list| PoseOptions::parse_names(self.text(list).unwrap_or_default()));
         settings.spin_deg_per_s = self.get("rotation-speed", parse::number).unwrap_or(settings.spin_deg_per_s);

@@ -3,7 +3,7 @@
 use inkhull::glam::{DVec2, DVec3, UVec2};
 use inkhull::live::{self, Drag, Input, LiveView, Moves, Settings};
 use inkhull::scene::{PoseOptions, Scene};
-use inkhull::{Model, Part, PartStyle, RenderError, Style};
+use inkhull::{Model, Part, PartStyle, ShotError, Style};
 use wasm_bindgen::prelude::*;
 
 use crate::attributes::Attributes;
@@ -143,7 +143,7 @@ impl View {
         pixel_ratio: f32,
         has_marks: bool,
     ) -> Result<Still, JsError> {
-        let error = RenderError::NothingToDraw;
+        let error = ShotError::NothingToDraw;
         let still = self.live.still(UVec2::new(width_px, height_px), pixel_ratio);
         let mut still = still.ok_or_else(|| crate::failure(&error, error.help()))?;
         self.marks.iter().filter(|_| has_marks).for_each(|mark| mark.add_to(&mut still.look));

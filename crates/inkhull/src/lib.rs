@@ -38,7 +38,8 @@ pub use gpu::{Gpu, GpuError};
 pub use inkhull_core::{Color, Expected, Lines, Method, Style, StyleError, Width, glam};
 pub use inkhull_scene as scene;
 pub use inkhull_scene::{
-    Camera, ClipChoice, Direction, Framing, LoadError, LoadOptions, MAX_SIDE_PX, PoseError, PoseOptions, Shot, UpAxis,
+    Camera, ClipChoice, Direction, Framing, LoadError, LoadOptions, MAX_SIDE_PX, PoseError, PoseOptions, Shot,
+    ShotError, UpAxis,
 };
 pub use look::{Look, Shading};
 pub use model::Model;

@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use crate::gpu::TextureOptions;
 use crate::renderer::Tile;
-use crate::{Frame, Look, MAX_SIDE_PX, Model, RenderError, Renderer, Shot};
+use crate::{Frame, Look, Model, RenderError, Renderer, Shot, ShotError};
 
 /// Every device can draw this, and it bounds the memory that samples take.
 const MAX_TILE_PX: u32 = 2048;
@@ -14,7 +14,7 @@ const MAX_TILE_PX: u32 = 2048;
 /// What to make a picture of a model with.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PictureOptions {
-    /// The width and the height, each from 1 to [`MAX_SIDE_PX`].
+    /// The width and the height, each from 1 to [`MAX_SIDE_PX`](crate::MAX_SIDE_PX).
     pub size_px: UVec2,
     /// The outline, lighting and background.
     pub look: Look,
@@ -43,13 +43,17 @@ impl Picture {
     /// # Errors
     /// If `writer` fails.
     pub fn write_png(&self, writer: impl Write) -> io::Result<()> {
-        let mut encoder = png::Encoder::new(writer, self.size_px.x, self.size_px.y);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(png::Compression::Fast);
-        let mut writer = encoder.write_header()?;
+        let mut writer = png_encoder(writer, self.size_px).write_header()?;
         writer.write_image_data(self.pixels.as_flattened())?;
         Ok(writer.finish()?)
     }
+}
+
+pub(crate) fn png_encoder<W: Write>(writer: W, size_px: UVec2) -> png::Encoder<'static, W> {
+    let mut encoder = png::Encoder::new(writer, size_px.x, size_px.y);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    encoder
 }
 
 impl Renderer {
@@ -62,7 +66,7 @@ impl Renderer {
         let camera = shot
             .camera(model.scene(), model.placements(), size_px.as_dvec2(), look.reach(size_px.y.into()))
             .filter(|_| model.has_surface())
-            .ok_or(RenderError::NothingToDraw)?;
+            .ok_or(ShotError::NothingToDraw)?;
         self.snapshot(&Frame { model, look, camera: &camera, pixel_ratio: 1.0 }, *size_px)
     }
 
@@ -71,9 +75,7 @@ impl Renderer {
     /// # Errors
     /// If the size is out of range, the camera cannot see, a mesh outgrows the device, or the device fails.
     pub fn snapshot(&mut self, frame: &Frame<'_>, size_px: UVec2) -> Result<Picture, RenderError> {
-        if size_px.min_element() == 0 || size_px.max_element() > MAX_SIDE_PX {
-            return Err(RenderError::Size(size_px.x, size_px.y));
-        }
+        ShotError::check_size(size_px)?;
         self.outlines.pass.set_cpu_budget_ms(f32::INFINITY);
         let tile_px = size_px.map(|side| side.div_ceil(side.div_ceil(MAX_TILE_PX)));
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;

@@ -8,7 +8,7 @@ use inkhull_wgpu::{OutlinePass, Target, TargetError, View};
 use crate::gpu::TextureOptions;
 use crate::outlines::Outlines;
 use crate::surfaces::Surfaces;
-use crate::{Camera, Gpu, Look, Model, RenderError, Style};
+use crate::{Camera, Gpu, Look, Model, RenderError, ShotError, Style};
 
 const SAMPLE_COUNT: u32 = 4;
 /// Half a frame at 60 Hz. A view of one model has little else to do.
@@ -171,11 +171,8 @@ fn size_px(view: &wgpu::TextureView) -> UVec2 {
 /// The view of one tile, in physical pixels.
 fn view_of(frame: &Frame, tile: Tile, size_px: UVec2) -> Result<View, RenderError> {
     let Frame { camera, look, .. } = frame;
-    let distance = camera.eye.distance(camera.target);
-    if !(distance > 0.0 && distance.is_finite() && camera.fov_deg > 0.0 && camera.fov_deg < 180.0) {
-        return Err(RenderError::Camera);
-    }
-    let bounds = frame.model.bounds().ok_or(RenderError::NothingToDraw)?;
+    camera.check()?;
+    let bounds = frame.model.bounds().ok_or(ShotError::NothingToDraw)?;
     let (picture_px, tile_px) = (tile.picture_px.as_dvec2(), size_px.as_dvec2());
     let line_units = match look.style.width.to_px(frame.pixel_ratio, picture_px.y as f32) {
         Some(line_px) => f64::from(line_px) / picture_px.y * 2.0 * camera.half_height(),

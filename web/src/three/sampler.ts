@@ -13,8 +13,9 @@ import {
   type WebGLProgramParametersWithUniforms,
   type WebGLRenderer,
 } from 'three';
-import { BLENDED_CUTOFF, blendsTexture } from './holes.js';
+import { blendsTexture } from './holes.js';
 import type { Host } from './host.js';
+import { blended_cutoff } from './wasm.js';
 
 /** A mesh, and the instances of it from `first` up to `end`. */
 export type Sampled = [mesh: Mesh, first: number, end: number];
@@ -82,7 +83,7 @@ export class Sampler {
       if ((mesh as BatchedMesh).isBatchedMesh && drawnWith.transparent) {
         mesh.onBeforeRender(renderer, scene, camera, geometry, drawnWith, group as never);
       }
-      uniforms.inkhull_cutoff.value = blendsTexture(drawnWith) ? BLENDED_CUTOFF * drawnWith.opacity : -1;
+      uniforms.inkhull_cutoff.value = blendsTexture(drawnWith) ? blended_cutoff() * drawnWith.opacity : -1;
       // Or three.js would not upload the uniforms again for a material that it has just drawn with.
       renderer.state.useProgram(null as never);
       renderer.renderBufferDirect(camera, scene, geometry, this.#standIn(drawnWith), mesh, group as never);

@@ -4,7 +4,7 @@ import { type InitOutput, initSync } from '../../generated/three.js';
 import packed from '../../generated/three_bg.wasm.gz';
 import { unpack } from './unpack.js';
 
-export { Engine } from '../../generated/three.js';
+export { blended_cutoff, Engine, has_holes } from '../../generated/three.js';
 
 let loading: Promise<void> | undefined;
 let core: InitOutput | undefined;

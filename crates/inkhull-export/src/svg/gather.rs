@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use glam::{DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, Vec3Swizzles};
 use inkhull_core::EdgeKind;
-use inkhull_scene::{Placement, Scene};
+use inkhull_scene::{Placement, Scene, ShotError};
 
 use super::cut_out::Tracer;
 use super::lens::{Lens, divided};
@@ -91,7 +91,7 @@ impl Gathered {
             }
         }
         seams::join(&mut gathered.edges, &gathered.borders, groups);
-        if has_surface { Ok(gathered) } else { Err(DrawError::NothingToDraw) }
+        if has_surface { Ok(gathered) } else { Err(ShotError::NothingToDraw.into()) }
     }
 
     /// Returns the index of the first.

@@ -1,10 +1,11 @@
 //! Takes points to the screen, and cuts faces and edges to what the camera can see.
 
-use glam::{DMat4, DVec2, DVec3, DVec4};
+use glam::{DMat4, DVec3, DVec4, UVec2};
+use inkhull_core::View;
 use inkhull_scene::{Bounds, Camera};
 
 pub(super) struct Lens {
-    /// Gives x, y and nearness, each times w, and w. Nearness is 1 / distance, or if orthographic view z in pixels.
+    /// Into the space of [`View::screen_from_view`].
     pub screen_from_world: DMat4,
     /// A point, or if orthographic the direction towards the viewer.
     pub eye: DVec4,
@@ -16,27 +17,22 @@ pub(super) struct Lens {
 
 impl Lens {
     /// The sides are cut far enough outside the picture that no line of `width_px` along the cut shows.
-    pub fn new(camera: &Camera, size_px: DVec2, bounds: &Bounds, width_px: f64) -> Option<Self> {
-        let clip_from_view = camera.clip_from_view(size_px.x / size_px.y, bounds, 0.0);
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_view.row(row));
-        let half_px = size_px / 2.0;
-        let focal_px = y.y * half_px.y;
-        let nearness = if camera.is_orthographic { DVec4::Z * focal_px } else { DVec4::W };
-        let view_rows = DMat4::from_cols((x + w) * half_px.x, (y + w) * half_px.y, nearness, w);
-        let view_from_world = camera.view_from_world();
-        let screen_from_world = view_rows.transpose() * view_from_world;
+    pub fn new(camera: &Camera, size_px: UVec2, bounds: &Bounds, width_px: f64) -> Option<Self> {
+        let clip_from_view = camera.clip_from_view(f64::from(size_px.x) / f64::from(size_px.y), bounds, 0.0);
+        let view = View::new(camera.view_from_world(), clip_from_view, size_px);
+        let screen_from_view = view.screen_from_view();
+        let screen_from_world = screen_from_view * view.view_from_world;
 
-        let margin_px = width_px + 2.0;
+        let (size_px, margin_px) = (size_px.as_dvec2(), width_px + 2.0);
         let planes = [
-            view_rows.inverse() * (w - z),
+            screen_from_view.transpose().inverse() * (clip_from_view.row(3) - clip_from_view.row(2)),
             DVec4::new(1.0, 0.0, 0.0, margin_px),
             DVec4::new(0.0, 1.0, 0.0, margin_px),
             DVec4::new(-1.0, 0.0, 0.0, size_px.x + margin_px),
             DVec4::new(0.0, -1.0, 0.0, size_px.y + margin_px),
         ];
-        let eye = view_from_world.inverse() * if camera.is_orthographic { DVec4::Z } else { DVec4::W };
-        let can_see = camera.fov_deg > 0.0 && camera.fov_deg < 180.0 && screen_from_world.is_finite();
-        can_see.then_some(Self { screen_from_world, eye, focal_px, planes })
+        let eye = view.view_from_world.inverse() * if camera.is_orthographic { DVec4::Z } else { DVec4::W };
+        screen_from_world.is_finite().then_some(Self { screen_from_world, eye, focal_px: view.focal_px(), planes })
     }
 
     /// The change in nearness over a depth as great as one pixel is wide.

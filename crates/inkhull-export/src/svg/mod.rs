@@ -22,7 +22,7 @@ use std::str::FromStr;
 
 use glam::{DVec2, UVec2};
 use inkhull_core::{Color, Expected, MeshError, Method, Style};
-use inkhull_scene::{MAX_SIDE_PX, Placement, Scene, Shot};
+use inkhull_scene::{Placement, Scene, Shot, ShotError};
 
 use gather::Gathered;
 use lens::Lens;
@@ -132,15 +132,9 @@ struct Group {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum DrawError {
-    /// The drawing has no area, or is over the limit.
-    #[error("the drawing would be {0} x {1} px, and each side must be from 1 to {MAX_SIDE_PX}")]
-    Size(u32, u32),
-    /// There is nothing to point a camera at.
-    #[error("it has no visible triangle with an area and finite coordinates")]
-    NothingToDraw,
-    /// The camera cannot see.
-    #[error("the camera stands on its own target, or its field of view is not between 0 and 180 degrees")]
-    Camera,
+    /// The size, the camera or what is shown leaves nothing to see.
+    #[error(transparent)]
+    Shot(#[from] ShotError),
     /// A mesh is malformed.
     #[error(transparent)]
     Mesh(#[from] MeshError),
@@ -150,9 +144,8 @@ impl DrawError {
     /// What the user can do about it.
     pub fn help(&self) -> &'static str {
         match self {
-            Self::Size(..) => "ask for another size",
-            Self::NothingToDraw | Self::Mesh(_) => "check what is hidden, or export the model again",
-            Self::Camera => "move the eye away from the target",
+            Self::Shot(error) => error.help(),
+            Self::Mesh(_) => "export the model again",
         }
     }
 }
@@ -164,20 +157,19 @@ impl Drawing {
     /// If the size is out of range, or nothing can be seen.
     pub fn new(scene: &Scene, placements: &[Placement], options: &DrawingOptions) -> Result<Self, DrawError> {
         let DrawingOptions { size_px, style, parts, shot, .. } = options;
-        if size_px.min_element() == 0 || size_px.max_element() > MAX_SIDE_PX {
-            return Err(DrawError::Size(size_px.x, size_px.y));
-        }
+        ShotError::check_size(*size_px)?;
         let styles = || [style].into_iter().chain(parts.iter().map(|(_, style)| style));
         let reach = Style::reach(styles(), size_px.y.into());
-        let camera = shot.camera(scene, placements, size_px.as_dvec2(), reach).ok_or(DrawError::NothingToDraw)?;
-        let bounds = scene.bounds(placements).ok_or(DrawError::NothingToDraw)?;
+        let camera = shot.camera(scene, placements, size_px.as_dvec2(), reach).ok_or(ShotError::NothingToDraw)?;
+        camera.check()?;
+        let bounds = scene.bounds(placements).ok_or(ShotError::NothingToDraw)?;
         let group = |&style: &Style| {
             let pens = Pens::new(&style, options, size_px.y as f64 / (2.0 * camera.half_height()));
             Group { style, pens, silhouette_px: Vec::new(), seen_px: Vec::new(), covered_px: Vec::new() }
         };
         let mut groups: Vec<Group> = styles().map(group).collect();
         let widest_px = groups.iter().map(|group| group.pens.widest_px()).fold(0.0, f64::max);
-        let lens = Lens::new(&camera, size_px.as_dvec2(), &bounds, widest_px).ok_or(DrawError::Camera)?;
+        let lens = Lens::new(&camera, *size_px, &bounds, widest_px).ok_or(ShotError::Camera)?;
 
         let group_of_nodes = scene.inherit(&|name| parts.iter().rposition(|(styled, _)| styled == name));
         let Gathered { points, faces, edges, .. } = Gathered::new(scene, placements, &lens, &groups, &group_of_nodes)?;

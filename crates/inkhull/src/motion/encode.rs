@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::{Film, FilmError, palette};
 use crate::Renderer;
+use crate::picture::png_encoder;
 
 /// A file that holds a whole film.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,9 +48,7 @@ impl Film {
         match format {
             FilmFormat::Gif => self.write_gif(renderer, writer, next_delay),
             FilmFormat::Apng => {
-                let mut encoder = png::Encoder::new(writer, self.options.size_px.x, self.options.size_px.y);
-                encoder.set_color(png::ColorType::Rgba);
-                encoder.set_compression(png::Compression::Fast);
+                let mut encoder = png_encoder(writer, self.options.size_px);
                 encoder.set_animated(self.frame_count, 0).map_err(io::Error::from)?;
                 let mut encoder = encoder.write_header().map_err(io::Error::from)?;
                 self.draw(renderer, |picture| {

@@ -18,7 +18,7 @@ use std::io;
 use std::sync::mpsc::sync_channel;
 
 use glam::{DMat4, DQuat, DVec3};
-use inkhull_scene::{Bounds, Placement};
+use inkhull_scene::{Bounds, Placement, ShotError};
 
 use crate::{Camera, Frame, Framing, Model, Picture, PictureOptions, PoseError, PoseOptions, RenderError, Renderer};
 pub use encode::FilmFormat;
@@ -157,7 +157,9 @@ impl Film {
         let axis = motion.is_turntable.then(pivot).flatten().zip(Some(shot.up.unwrap_or(scene.up).frame().y_axis));
         let camera = shot
             .camera_round(scene.up, size_px.as_dvec2(), look.reach(size_px.y.into()), &|space| bounds_in(space, axis));
-        let camera = camera.filter(|_| play.is_some() || model.has_surface()).ok_or(RenderError::NothingToDraw)?;
+        let camera = camera
+            .filter(|_| play.is_some() || model.has_surface())
+            .ok_or(RenderError::Shot(ShotError::NothingToDraw))?;
         Ok(Self { model: model.clone(), options: options.clone(), play, axis, camera, frame_count, frame_s })
     }
 
