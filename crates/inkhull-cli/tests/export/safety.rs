@@ -17,8 +17,10 @@ fn a_disk_with_no_room_harms_nothing() {
         let mut limited = Command::new("sh");
         let script = format!("ulimit -f 1; exec \"$0\" {command} knot.obj -o {name} --size 200");
         limited.current_dir(folder.0.path()).args(["-c", &script, env!("CARGO_BIN_EXE_inkhull")]);
-        // The limit would hold for Mesa's cache too.
-        limited.env("MESA_SHADER_CACHE_DISABLE", "true");
+        if cfg!(target_os = "linux") {
+            // The limit would hold for Mesa's cache too, and for the files that its Vulkan driver keeps memory in.
+            limited.env("MESA_SHADER_CACHE_DISABLE", "true").env("WGPU_BACKEND", "gl");
+        }
         folder.assert_refuses(limited, 1, &["cannot write", name, "room"]);
     }
 }
