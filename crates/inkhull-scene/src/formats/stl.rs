@@ -1,10 +1,13 @@
 //! STL, binary and text. Stored normals are ignored: they are often zero, and never smooth.
 
+use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
+use foldhash::fast::FixedState;
 use glam::{DVec3, Vec3};
 use memchr::memmem;
 
+use crate::build::Corners;
 use crate::error::{Fault, Result, quote};
 use crate::load::Context;
 use crate::text::{self, TextFault, Words};
@@ -13,24 +16,66 @@ use crate::{Mesh, Scene, UpAxis, build, limits, parallel};
 /// Eighty bytes of free text and the number of facets.
 const HEADER_BYTES: usize = 84;
 const FACET_BYTES: usize = 50;
+const PIECE_FACETS: usize = 4096;
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     let mut mesh = Mesh { name: context.stem.to_owned(), ..Mesh::default() };
     let mut origin = DVec3::ZERO;
     if is_text(bytes) && !is_whole_binary(bytes) {
-        (mesh.positions, origin) = read_text(text::strip_bom(bytes))?;
+        let patches = read_text(text::strip_bom(bytes))?;
+        origin = origin_of(&patches);
+        join(patches, &mut mesh, |point| (point - origin).as_vec3());
     } else {
         let facets = binary_facets(bytes)?;
-        mesh.positions = parallel::tabulate(facets.len() * 3, |corner| {
-            let numbers = facets[corner / 3][12 + corner % 3 * 12..].as_chunks().0;
-            Vec3::from_array([0, 1, 2].map(|axis| f32::from_le_bytes(numbers[axis])))
-        });
-        mesh.colors = corner_colors(&bytes[..HEADER_BYTES], facets).unwrap_or_default();
+        let pieces: Vec<_> = facets.chunks(PIECE_FACETS).collect();
+        join(parallel::map(&pieces, |facets| read_binary(facets)), &mut mesh, |point| point);
+        let colors = corner_colors(&bytes[..HEADER_BYTES], facets).unwrap_or_default();
+        Corners { colors, ..Corners::default() }.apply(&mut mesh);
     }
-    mesh.triangles = parallel::tabulate(mesh.positions.len() / 3, |facet| [0, 1, 2].map(|at| facet as u32 * 3 + at));
     mesh.push_run(mesh.triangles.len(), None);
     build::finish(&mut mesh, &[]);
     Ok(build::scene_of(mesh, origin, Vec::new(), UpAxis::Z))
+}
+
+/// The facets of one piece of the file.
+///
+/// A file spells a point out for each of its corners, about six times and mostly close together. Points that are
+/// spelled alike are read once, which leaves the weld a fraction of the work.
+struct Patch<Point> {
+    points: Vec<Point>,
+    triangles: Vec<[u32; 3]>,
+}
+
+/// The index that each of a patch's spellings got. A new one takes the place of any that hashes alike.
+struct Spellings<Spelling>(Vec<Option<(Spelling, u32)>>);
+
+impl<Spelling: Copy + Eq + Hash> Spellings<Spelling> {
+    const SLOTS: usize = 4096;
+
+    fn new() -> Self {
+        Self(vec![None; Self::SLOTS])
+    }
+
+    /// The index that `spelling` has, or else `None`, and it has `fresh` from now on.
+    #[inline]
+    fn recall(&mut self, spelling: Spelling, fresh: usize) -> Option<u32> {
+        let slot = &mut self.0[FixedState::default().hash_one(spelling) as usize % Self::SLOTS];
+        let known = slot.filter(|(known, _)| *known == spelling).map(|(_, index)| index);
+        *slot = Some((spelling, known.unwrap_or(fresh as u32)));
+        known
+    }
+}
+
+fn join<Point>(patches: Vec<Patch<Point>>, mesh: &mut Mesh, position_of: impl Fn(Point) -> Vec3) {
+    mesh.positions.reserve_exact(patches.iter().map(|patch| patch.points.len()).sum());
+    mesh.triangles.reserve_exact(patches.iter().map(|patch| patch.triangles.len()).sum());
+    for Patch { points, triangles } in patches {
+        parallel::apart(|| {
+            let first = mesh.positions.len() as u32;
+            mesh.triangles.extend(triangles.iter().map(|&[a, b, c]| [first + a, first + b, first + c]));
+            mesh.positions.extend(points.into_iter().map(&position_of));
+        });
+    }
 }
 
 fn declared_facets(bytes: &[u8]) -> Option<u64> {
@@ -62,6 +107,22 @@ fn binary_facets(bytes: &[u8]) -> Result<&[[u8; FACET_BYTES]]> {
     Ok(&facets[..count])
 }
 
+fn read_binary(facets: &[[u8; FACET_BYTES]]) -> Patch<Vec3> {
+    let (mut points, mut spellings) = (Vec::with_capacity(facets.len()), Spellings::new());
+    let mut triangles = vec![[0; 3]; facets.len()];
+    for (triangle, facet) in triangles.iter_mut().zip(facets) {
+        for (index, corner) in triangle.iter_mut().zip(facet[12..].as_chunks::<12>().0) {
+            let word = |axis: usize| u32::from_le_bytes(corner.as_chunks().0[axis]);
+            let (x, y, z) = (word(0), word(1), word(2));
+            *index = spellings.recall((x, y, z), points.len()).unwrap_or_else(|| {
+                points.push(Vec3::new(f32::from_bits(x), f32::from_bits(y), f32::from_bits(z)));
+                points.len() as u32 - 1
+            });
+        }
+    }
+    Patch { points, triangles }
+}
+
 /// The colours of a Materialise Magics file: a default in the header, and 15 bits in each facet.
 ///
 /// Many exporters write one grey throughout, which is no choice of colour and gives `None`.
@@ -78,8 +139,8 @@ fn corner_colors(header: &[u8], facets: &[[u8; FACET_BYTES]]) -> Option<Vec<[u8;
     (!is_one_grey).then(|| facets.iter().flat_map(|facet| [color(facet); 3]).collect())
 }
 
-/// The corners of every facet of every solid, and the origin that they are measured from.
-fn read_text(text: &[u8]) -> Result<(Vec<Vec3>, DVec3)> {
+/// The facets of every solid.
+fn read_text(text: &[u8]) -> Result<Vec<Patch<DVec3>>> {
     let pieces = text::pieces(text, |rest| {
         let end_facet = memmem::find(rest, b"endfacet")?;
         Some(end_facet + text::line_length(&rest[end_facet..]))
@@ -90,34 +151,35 @@ fn read_text(text: &[u8]) -> Result<(Vec<Vec3>, DVec3)> {
         let line = text::line_number(text, text.trim_ascii_end().len());
         return Err(Fault::truncated(format!("at line {line}, before \"endsolid\"")));
     }
-    let (mut firsts, mut count) = (Vec::new(), 0);
-    for facets in &read {
-        firsts.push(count);
-        count += facets.corners.len();
-    }
-    limits::check_triangles(count as u64)?;
-    let origin = build::origin_for(count, &|facet| {
-        let piece = firsts.partition_point(|&first| first <= facet) - 1;
-        read[piece].corners[facet - firsts[piece]]
-    });
-    let mut positions = Vec::with_capacity(count * 3);
-    for facets in read {
-        parallel::apart(|| positions.extend(facets.corners.as_flattened().iter().map(|&at| (at - origin).as_vec3())));
-    }
-    Ok((positions, origin))
+    limits::check_triangles(read.iter().map(|facets| facets.patch.triangles.len() as u64).sum())?;
+    Ok(read.into_iter().map(|facets| facets.patch).collect())
 }
 
-#[derive(Default)]
+fn origin_of(patches: &[Patch<DVec3>]) -> DVec3 {
+    let (mut firsts, mut count) = (Vec::new(), 0);
+    for patch in patches {
+        firsts.push(count);
+        count += patch.triangles.len();
+    }
+    build::origin_for(count, &|facet| {
+        let piece = firsts.partition_point(|&first| first <= facet) - 1;
+        let Patch { points, triangles } = &patches[piece];
+        triangles[facet - firsts[piece]].map(|index| points[index as usize])
+    })
+}
+
 struct Facets {
-    corners: Vec<[DVec3; 3]>,
+    patch: Patch<DVec3>,
     /// Whether the last statement, if there is one, ends a solid.
     closes_solid: Option<bool>,
 }
 
 fn read_facets(text: &[u8], piece: Range<usize>) -> Result<Facets, TextFault> {
     const TYPICAL_FACET_BYTES: usize = 160;
-    let mut facets = Facets { corners: Vec::with_capacity(piece.len() / TYPICAL_FACET_BYTES), closes_solid: None };
-    let (mut corners, mut corner_count) = ([DVec3::ZERO; 3], 0);
+    let room = piece.len() / TYPICAL_FACET_BYTES;
+    let patch = Patch { points: Vec::with_capacity(room), triangles: Vec::with_capacity(room) };
+    let (mut facets, mut spellings) = (Facets { patch, closes_solid: None }, Spellings::new());
+    let (mut corners, mut corner_count) = ([0; 3], 0);
     let mut words = Words::new(&text[piece.clone()]);
     loop {
         words.skip_blanks();
@@ -126,15 +188,19 @@ fn read_facets(text: &[u8], piece: Range<usize>) -> Result<Facets, TextFault> {
         let fault = |problem| TextFault { offset, problem };
         let starts = |word: &[u8], name: &[u8]| word.get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name));
         if keyword == b"vertex" || keyword.eq_ignore_ascii_case(b"vertex") {
-            let mut line = Words::new(words.rest_of_line());
-            corners[corner_count % 3] = line.point().map_err(fault)?;
+            let (line, points) = (words.rest_of_line(), &mut facets.patch.points);
+            let known = spellings.recall(line, points.len());
+            corners[corner_count % 3] = known.unwrap_or(points.len() as u32);
+            if known.is_none() {
+                points.push(Words::new(line).point().map_err(fault)?);
+            }
             corner_count += 1;
             facets.closes_solid = Some(false);
         } else if keyword.starts_with(b"end") || starts(keyword, b"end") {
             if !matches!(corner_count, 0 | 3) {
                 return Err(fault(format!("has {} after {corner_count} vertices, but a facet has 3", quote(keyword))));
             }
-            facets.corners.extend((std::mem::take(&mut corner_count) == 3).then_some(corners));
+            facets.patch.triangles.extend((std::mem::take(&mut corner_count) == 3).then_some(corners));
             // Both "endsolid" and "end solid" are written, sometimes with the name run on.
             let rest = words.rest_of_line();
             facets.closes_solid =
