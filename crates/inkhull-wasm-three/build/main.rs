@@ -6,8 +6,9 @@
 //! |---|---|---|
 //! | overrides | constants, from the macro `VARIANT` | one source serves every variant |
 //! | the uniform block | the array `frame_words` | the plan's bytes go in as they are |
+//! | its `origin_px` | a uniform of its own | WebGL's viewport may start outside the target |
 //! | the texture at `@binding(n)` | the sampler `binding_n` | both stages share it |
-//! | `main` | `entry_point`, within a `main` from `glsl/` | viewports and logarithmic depth |
+//! | `main` | `entry_point`, within a `main` from `glsl/` | logarithmic depth |
 
 mod minify;
 
@@ -144,6 +145,7 @@ fn frame_words(module: &Module) -> (String, Vec<(&str, String)>) {
             }
         };
         let value = match module.types[member.ty].inner {
+            _ if name == "origin_px" => "origin_px".into(),
             TypeInner::Scalar(scalar) => read(member.offset, 1, scalar.kind),
             TypeInner::Vector { size, scalar } => read(member.offset, size as usize, scalar.kind),
             TypeInner::Matrix { columns, rows: naga::VectorSize::Quad, scalar } => {
@@ -155,5 +157,5 @@ fn frame_words(module: &Module) -> (String, Vec<(&str, String)>) {
         };
         reads.push((name, value));
     }
-    (format!("uniform uvec4 frame_words[{}];", span.div_ceil(16)), reads)
+    (format!("uniform uvec4 frame_words[{}]; uniform vec2 origin_px;", span.div_ceil(16)), reads)
 }

@@ -1,7 +1,5 @@
 precision highp float;
 precision highp int;
-// Taken off here and not by the plan, because WebGL's viewport may start outside the target.
-uniform vec2 viewport_origin_px;
 vec4 frag_coord;
 float frag_depth;
 #ifdef LOG_DEPTH
@@ -15,7 +13,7 @@ float logarithmic(float depth) {
 #endif
 ENTRY_POINT
 void main() {
-  frag_coord = gl_FragCoord - vec4(viewport_origin_px, 0.0, 0.0);
+  frag_coord = gl_FragCoord;
   frag_depth = frag_coord.z;
 #ifdef LOG_DEPTH
   if (clip_zw.x < 0.0) discard;

@@ -75,7 +75,6 @@ export class Painter {
         }
       });
     }
-    this.#materials.setUniform('viewport_origin_px', [host.viewport.x, host.viewport.y]);
     for (const call of hostCalls) call();
   }
 
@@ -91,7 +90,7 @@ export class Painter {
   /** As the first layer needs them. */
   #setUniforms(host: Host, words: Uint32Array): void {
     this.#materials.setUniform('frame_words', words);
-    this.#materials.setUniform('viewport_origin_px', [0, 0]);
+    this.#materials.setUniform('origin_px', host.viewport);
     this.#materials.setUniform('near_and_far', host.nearAndFar());
     for (let binding = FIRST_LAYER_BINDING; binding < BINDINGS.length; binding++) this.#bind(binding, undefined);
     // Padding one table can move the core's memory from under another, so all are sized before any is read.

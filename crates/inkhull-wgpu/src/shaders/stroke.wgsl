@@ -24,12 +24,13 @@ struct Stroke {
     number: u32,
 }
 
+// It holds all that a plain stroke's fragments need: a software GPU is slow to read a uniform.
 struct StrokeFragment {
     @builtin(position) position: vec4f,
-    // The start, and the unit direction.
+    // The start and the unit direction, as fragment positions count.
     @location(0) @interpolate(flat, either) axis: vec4f,
-    // The length, the width at the start, and the width gained over the length.
-    @location(1) @interpolate(flat, either) size_px: vec3f,
+    // The length, the width at the start, the width gained for each pixel along, and -1 if y counts downward.
+    @location(1) @interpolate(flat, either) size_px: vec4f,
     @location(2) @interpolate(flat, either) color: vec4f,
     // The stroke's number plus 1, its group's, and its ink's flags.
     @location(3) @interpolate(flat, either) ids: vec3u,
@@ -81,23 +82,33 @@ fn stroke_corner(stroke: Stroke, vertex: u32) -> StrokeFragment {
     let nearness = ribbon.x + (ribbon.y - ribbon.x) * share + lift;
     let corner_px = ends_px.xy + direction * along_px + vec2f(direction.y, -direction.x) * outward_px;
 
+    let up = select(1.0, -1.0, (frame.flags & FRAME_IS_TOP_DOWN) != 0u);
     return StrokeFragment(
         vec4f(corner_px / frame.size_px * 2.0 - 1.0, ink_depth(corner_px, nearness, ink.w), 1.0),
-        vec4f(ends_px.xy, direction),
-        vec3f(length_px, widths_px.x, widths_px.y - widths_px.x),
+        vec4f(upright(ends_px.xy) + viewport_origin_px(), direction.x, direction.y * up),
+        vec4f(length_px, widths_px.x, (widths_px.y - widths_px.x) / length_px, up),
         unpack_color(select(ink.x, ink.y, PART == HIDDEN)),
         vec3u(stroke.number % 0xffffffu + 1u, ink.zw),
     );
 }
 
-// The share of a pixel that the stroke covers. `pixel` is a fragment position within the viewport.
-fn stroke_coverage(stroke: StrokeFragment, pixel: vec2f) -> f32 {
-    let offset_px = upright(pixel) - stroke.axis.xy;
+// An election has a layer to itself.
+fn viewport_origin_px() -> vec2f {
+    return select(frame.origin_px, vec2f(0.0), IS_ELECTION);
+}
+
+fn layer_texel(stroke: StrokeFragment) -> vec2i {
+    return vec2i(stroke.position.xy - viewport_origin_px());
+}
+
+// The share of its pixel that the stroke covers.
+fn stroke_coverage(stroke: StrokeFragment) -> f32 {
+    let offset_px = stroke.position.xy - stroke.axis.xy;
     let along_px = dot(offset_px, stroke.axis.zw);
-    let outward_px = dot(offset_px, vec2f(stroke.axis.w, -stroke.axis.z));
+    let outward_px = dot(offset_px, vec2f(stroke.axis.w, -stroke.axis.z)) * stroke.size_px.w;
     let nearest_px = clamp(along_px, 0.0, stroke.size_px.x);
-    let width_px = stroke.size_px.y + stroke.size_px.z * nearest_px / stroke.size_px.x;
-    if IS_MASKED && PART != HIDDEN && is_masked_out(vec2i(pixel), stroke.ids.y, stroke.ids.z) {
+    let width_px = stroke.size_px.y + stroke.size_px.z * nearest_px;
+    if IS_MASKED && PART != HIDDEN && is_masked_out(layer_texel(stroke), stroke.ids.y, stroke.ids.z) {
         return 0.0;
     }
     if PART == SEAM {
@@ -115,7 +126,8 @@ fn ballot(stroke: StrokeFragment, coverage: f32) -> u32 {
 }
 
 // The share of its colour that a stroke adds to a pixel by the election's result; 0 if it lost.
-fn elected_coverage(stroke: StrokeFragment, texel: vec2i, coverage: f32) -> f32 {
+fn elected_coverage(stroke: StrokeFragment, coverage: f32) -> f32 {
+    let texel = layer_texel(stroke);
     let near = textureLoad(nearest, texel, 0).r;
     let full = textureLoad(fullest, texel, 0).r;
     let is_near_a_core = (near & 255u) == 255u;
@@ -135,27 +147,24 @@ fn elected_coverage(stroke: StrokeFragment, texel: vec2i, coverage: f32) -> f32 
 
 @fragment
 fn stroke_ink(stroke: StrokeFragment) -> @location(0) vec4f {
-    let pixel = stroke.position.xy - frame.origin_px;
-    var coverage = stroke_coverage(stroke, pixel);
+    var coverage = stroke_coverage(stroke);
     if PART == WHOLE {
         // Devices turn alpha into samples each in their own way, but agree on quarters.
-        coverage = round(coverage * 4.0) / 4.0;
-    } else if PART == CORE {
+        return vec4f(stroke.color.rgb, round(coverage * 4.0) / 4.0);
+    }
+    if PART == CORE {
         coverage = step(CORE_OVERLAP * CORE_FROM, coverage);
     } else if PART == CORE_AND_FRINGE {
         let is_core = coverage >= CORE_OVERLAP * CORE_FROM;
-        coverage = select(elected_coverage(stroke, vec2i(pixel), coverage), 1.0, is_core);
+        coverage = select(elected_coverage(stroke, coverage), 1.0, is_core);
     } else if PART == ELECTED_CORE || PART == FRINGE || PART == HIDDEN {
-        coverage = elected_coverage(stroke, vec2i(pixel), coverage);
+        coverage = elected_coverage(stroke, coverage);
     } else if PART == SEAM && stroke.color.a < 1.0 {
         // A core may have inked this pixel already, and translucent ink must go on only once.
         coverage = 0.0;
     }
     if coverage <= 0.0 {
         discard;
-    }
-    if PART == WHOLE {
-        return vec4f(stroke.color.rgb, coverage);
     }
     return premultiplied(stroke.color, coverage);
 }
@@ -167,7 +176,7 @@ fn stands(coverage: f32) -> bool {
 
 @fragment
 fn elect_nearest(stroke: StrokeFragment) -> @location(0) u32 {
-    let coverage = stroke_coverage(stroke, stroke.position.xy);
+    let coverage = stroke_coverage(stroke);
     if !stands(coverage) {
         discard;
     }
@@ -182,7 +191,7 @@ struct Vote {
 // The depth test picks the winner. Fringes share the far quarter of its range, by coverage; cores the rest, by depth.
 @fragment
 fn elect_fullest(stroke: StrokeFragment) -> Vote {
-    let coverage = stroke_coverage(stroke, stroke.position.xy);
+    let coverage = stroke_coverage(stroke);
     if !stands(coverage) {
         discard;
     }
