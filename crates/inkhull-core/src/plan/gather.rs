@@ -18,11 +18,13 @@ use crate::view::{Screen, Size};
 /// A label has the ink's number in these bits, and the field's number for the group in the rest.
 const INK_BITS: u32 = 18;
 
-/// What a draw is for. The first three are the ways of strokes onto the frame, in the order that those are stored.
+/// What a draw is for. The first four are the ways of strokes onto the frame, in the order that those are stored.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
     /// One draw, with alpha as coverage.
     Direct,
+    /// Two such draws: where it is hidden, and where it shows.
+    SeenThrough,
     /// Cores straight into the host's pass; fringes elected.
     Opaque,
     /// Cores elected too.
@@ -51,7 +53,7 @@ pub(super) struct Batch {
 #[derive(Default)]
 pub(super) struct Gathered {
     stroker: Stroker,
-    pub strokes: [Vec<Stroke>; 3],
+    pub strokes: [Vec<Stroke>; 4],
     pub inks: Vec<Ink>,
     pub placed: Vec<(Batch, Placement)>,
     /// Joints and clipping planes.
@@ -112,12 +114,14 @@ impl<'a> Gatherer<'a> {
 
     pub fn add(&mut self, seen: &Seen, kept: &mut Kept, pens: &Pens, group: &Group) {
         let (item, style) = (seen.item, seen.item.style);
-        let way = if !style.color.is_opaque() || pens.lines[0].is_some_and(|(_, ink)| ink.hidden_color != 0) {
-            Role::Elected
-        } else if self.surface.is_multisampled && self.surface.is_opaque {
-            Role::Direct
-        } else {
-            Role::Opaque
+        let is_direct = self.surface.is_multisampled && self.surface.is_opaque;
+        let way = match pens.lines[0].filter(|(_, ink)| ink.hidden_color != 0) {
+            _ if !style.color.is_opaque() => Role::Elected,
+            // In another colour, strokes that their own object hides would speckle the inner edge.
+            Some((_, ink)) if is_direct && ink.hidden_color == ink.color => Role::SeenThrough,
+            Some(_) => Role::Elected,
+            None if is_direct => Role::Direct,
+            None => Role::Opaque,
         };
         self.inked_px = union(self.inked_px, seen.inked_px());
         if !seen.is_on_gpu {
@@ -184,7 +188,7 @@ impl<'a> Gatherer<'a> {
             line.map(|(kind, ink)| {
                 let width = Size { amount: ink.width, is_in_view_units: ink.flags & INK_WIDTH_IS_IN_VIEW_UNITS != 0 };
                 let inward_px = if way == Role::Elected { 2.0 * Stroke::PAD_PX } else { Stroke::OVERLAP_PX };
-                Pen { width, ink: self.frame.number_of(ink), kind, is_coarse: way == Role::Direct, inward_px }
+                Pen { width, ink: self.frame.number_of(ink), kind, is_coarse: way < Role::Opaque, inward_px }
             })
         });
         if pens.iter().all(Option::is_none) {

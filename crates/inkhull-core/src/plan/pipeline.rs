@@ -32,6 +32,8 @@ pub(super) enum Part {
     Hidden,
     /// [`Part::Core`] and [`Part::Fringe`] together.
     CoreAndFringe,
+    /// [`Part::Whole`], in the colour for hidden lines.
+    WholeHidden,
 }
 
 /// A shader and its fixed-function state.

@@ -44,6 +44,7 @@ const SHELL_DEPTH: Pipeline = pipeline(Program::Shell, 0, Nearer, true, Nothing)
 const SHELL_COLOR: Pipeline = pipeline(Program::Shell, 0, NearerOrEqual, false, Blend);
 const HIDDEN: Pipeline = pipeline(Program::Stroke, Part::Hidden as u32, Farther, false, Blend);
 const WHOLE: Pipeline = pipeline(Program::Stroke, Part::Whole as u32, Nearer, true, Coverage);
+const WHOLE_HIDDEN: Pipeline = pipeline(Program::Stroke, Part::WholeHidden as u32, Farther, false, Coverage);
 const CORES: Pipeline = pipeline(Program::Stroke, Part::Core as u32, Nearer, true, Replace);
 const ELECTED_CORES: Pipeline = pipeline(Program::Stroke, Part::ElectedCore as u32, Nearer, true, Blend);
 const FRINGES: Pipeline = pipeline(Program::Stroke, Part::Fringe as u32, Nearer, false, Blend);
@@ -73,6 +74,8 @@ const HOST_PASS: &[(Pipeline, Role)] = &[
     (FLOOD_CORES, Role::Shape),
     (SHELL_DEPTH, Role::TranslucentHull),
     (FRINGES, Role::Opaque),
+    (WHOLE_HIDDEN, Role::SeenThrough),
+    (WHOLE, Role::SeenThrough),
     (HIDDEN, Role::Elected),
     (FRINGES, Role::Elected),
     (ELECTED_CORES, Role::Elected),
@@ -195,7 +198,7 @@ fn fill_table(plan: &mut FramePlan, frame: &Gathered) -> Result<Vec<(Batch, Rang
     table.clear();
     plan.stroke_count = 0;
     let mut batches: Vec<(Batch, Range<u32>)> = Vec::new();
-    for (strokes, role) in frame.strokes.iter().zip([Role::Direct, Role::Opaque, Role::Elected]) {
+    for (strokes, role) in frame.strokes.iter().zip([Role::Direct, Role::SeenThrough, Role::Opaque, Role::Elected]) {
         if !strokes.is_empty() {
             table.extend(cast_slice(strokes));
             let source = Source::Quads(plan.stroke_count, plan.stroke_count + strokes.len() as u32);

@@ -19,6 +19,7 @@ const FRINGE = 3u;
 const SEAM = 4u;
 const HIDDEN = 5u;
 const CORE_AND_FRINGE = 6u;
+const WHOLE_HIDDEN = 7u;
 
 struct Frame {
     clip_from_view: mat4x4f,
@@ -136,18 +137,21 @@ fn premultiplied(color: vec4f, coverage: f32) -> vec4f {
     return vec4f(color.rgb, 1.0) * color.a * coverage;
 }
 
-// Whether a group covers this pixel and its four neighbours. Pixels on its edge are left to the depth test, which
-// is finer than the mask.
-fn is_within_group(texel: vec2i, group: u32) -> bool {
+fn is_of_group(texel: vec2i, group: u32) -> bool {
+    return textureLoad(groups, texel, 0).r == group;
+}
+
+// Whether a group covers this pixel's four neighbours. Pixels on its edge are left to the depth test, which is finer
+// than the mask.
+fn is_amid_group(texel: vec2i, group: u32) -> bool {
     let low = max(texel - 1, vec2i(0));
     let high = min(texel + 1, vec2i(frame.size_px) - 1);
-    let around = vec4u(
-        textureLoad(groups, vec2i(low.x, texel.y), 0).r,
-        textureLoad(groups, vec2i(high.x, texel.y), 0).r,
-        textureLoad(groups, vec2i(texel.x, low.y), 0).r,
-        textureLoad(groups, vec2i(texel.x, high.y), 0).r,
-    );
-    return textureLoad(groups, texel, 0).r == group && all(around == vec4u(group));
+    return all(vec4(
+        is_of_group(vec2i(low.x, texel.y), group),
+        is_of_group(vec2i(high.x, texel.y), group),
+        is_of_group(vec2i(texel.x, low.y), group),
+        is_of_group(vec2i(texel.x, high.y), group),
+    ));
 }
 
 // Whether the style leaves out the kind of line that would fall on this pixel.
@@ -155,5 +159,5 @@ fn is_masked_out(texel: vec2i, group: u32, flags: u32) -> bool {
     if (flags & (INK_SKIPS_OWN_GROUP | INK_SKIPS_OTHERS)) == 0u {
         return false;
     }
-    return (flags & select(INK_SKIPS_OTHERS, INK_SKIPS_OWN_GROUP, is_within_group(texel, group))) != 0u;
+    return (flags & select(INK_SKIPS_OTHERS, INK_SKIPS_OWN_GROUP, is_of_group(texel, group) && is_amid_group(texel, group))) != 0u;
 }

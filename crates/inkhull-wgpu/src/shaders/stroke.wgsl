@@ -11,6 +11,11 @@ const CORE_FROM = 0.999;
 // Cores start a little early, so that rounding cannot leave a pixel to neither core nor fringe.
 const CORE_OVERLAP = 0.999;
 
+override IS_WHOLE: bool = PART == WHOLE || PART == WHOLE_HIDDEN;
+override IS_HIDDEN: bool = PART == HIDDEN || PART == WHOLE_HIDDEN;
+// It draws only what it has won, and the election has seen to the mask.
+override IS_ELECTED: bool = !IS_ELECTION && (PART == ELECTED_CORE || PART == FRINGE);
+
 // Half a capsule, on the right of the way from its start to its end.
 struct Stroke {
     ends_px: vec4f,
@@ -58,8 +63,8 @@ fn stroke_corner(stroke: Stroke, vertex: u32) -> StrokeFragment {
     let caps_px = stroke.caps * (widths_px + 0.5);
     // A stroke may win a pixel only if its quad will cover all of it, so it stands for election without its pad.
     // Drawn whole, it needs less: it shares a pixel's samples with the next stroke, and the faintest pixels get none.
-    let pad_px = select(select(PAD_PX, WHOLE_PAD_PX, PART == WHOLE), OVERLAP_PX, IS_ELECTION);
-    let ends_pad_px = select(vec2f(pad_px), mix(vec2f(OVERLAP_PX), vec2f(pad_px), stroke.caps), PART == WHOLE);
+    let pad_px = select(select(PAD_PX, WHOLE_PAD_PX, IS_WHOLE), OVERLAP_PX, IS_ELECTION);
+    let ends_pad_px = select(vec2f(pad_px), mix(vec2f(OVERLAP_PX), vec2f(pad_px), stroke.caps), IS_WHOLE);
     let along_px = select(-caps_px.x - ends_pad_px.x, length_px + caps_px.y + ends_pad_px.y, is_end);
     let share = (along_px + caps_px.x + PAD_PX) / (length_px + caps_px.x + caps_px.y + 2.0 * PAD_PX);
     // Under half a pixel wide, a stroke has no core, and a centred one may have a fringe on its inner side too.
@@ -67,7 +72,7 @@ fn stroke_corner(stroke: Stroke, vertex: u32) -> StrokeFragment {
     // On the inner side, a pixel whose centre is on the object may still have samples beside it.
     let inward_px = select(select(2.0 * PAD_PX, OVERLAP_PX, PART == WHOLE || PART == CORE || is_merged_core), PAD_PX, IS_ELECTION);
     // The object itself covers that side, which does not make the line hidden.
-    var outward_px = select(select(-inward_px, 0.0, PART == HIDDEN), max(widths_px.x, widths_px.y) + 0.5 + pad_px, is_outer);
+    var outward_px = select(select(-inward_px, 0.0, IS_HIDDEN), max(widths_px.x, widths_px.y) + 0.5 + pad_px, is_outer);
     // A fringe is a band along the outer side, as deep as the round ends bend in.
     let core_px = max(min(widths_px.x, widths_px.y) - 0.5, 0.0);
     let past_end_px = max(caps_px.x, caps_px.y) + pad_px;
@@ -87,7 +92,7 @@ fn stroke_corner(stroke: Stroke, vertex: u32) -> StrokeFragment {
         vec4f(corner_px / frame.size_px * 2.0 - 1.0, ink_depth(corner_px, nearness, ink.w), 1.0),
         vec4f(upright(ends_px.xy) + viewport_origin_px(), direction.x, direction.y * up),
         vec4f(length_px, widths_px.x, (widths_px.y - widths_px.x) / length_px, up),
-        unpack_color(select(ink.x, ink.y, PART == HIDDEN)),
+        unpack_color(select(ink.x, ink.y, IS_HIDDEN)),
         vec3u(stroke.number % 0xffffffu + 1u, ink.zw),
     );
 }
@@ -108,7 +113,13 @@ fn stroke_coverage(stroke: StrokeFragment) -> f32 {
     let outward_px = dot(offset_px, vec2f(stroke.axis.w, -stroke.axis.z)) * stroke.size_px.w;
     let nearest_px = clamp(along_px, 0.0, stroke.size_px.x);
     let width_px = stroke.size_px.y + stroke.size_px.z * nearest_px;
-    if IS_MASKED && PART != HIDDEN && is_masked_out(layer_texel(stroke), stroke.ids.y, stroke.ids.z) {
+    if IS_HIDDEN {
+        // At the group's edge, the quad's own inner side is finer than the mask.
+        let texel = layer_texel(stroke);
+        if stroke.color.a == 0.0 || (is_of_group(texel, stroke.ids.y) && (outward_px > 0.0 || is_amid_group(texel, stroke.ids.y))) {
+            return 0.0;
+        }
+    } else if IS_MASKED && !IS_ELECTED && is_masked_out(layer_texel(stroke), stroke.ids.y, stroke.ids.z) {
         return 0.0;
     }
     if PART == SEAM {
@@ -132,8 +143,7 @@ fn elected_coverage(stroke: StrokeFragment, coverage: f32) -> f32 {
     let full = textureLoad(fullest, texel, 0).r;
     let is_near_a_core = (near & 255u) == 255u;
     if PART == HIDDEN {
-        let is_shown = full >> 8u == stroke.ids.x && stroke.color.a > 0.0 && textureLoad(groups, texel, 0).r != stroke.ids.y;
-        return select(0.0, coverage, is_shown);
+        return select(0.0, coverage, full >> 8u == stroke.ids.x);
     }
     if PART != ELECTED_CORE && near >> 8u == stroke.ids.x && !is_near_a_core {
         return coverage;
@@ -148,7 +158,7 @@ fn elected_coverage(stroke: StrokeFragment, coverage: f32) -> f32 {
 @fragment
 fn stroke_ink(stroke: StrokeFragment) -> @location(0) vec4f {
     var coverage = stroke_coverage(stroke);
-    if PART == WHOLE {
+    if IS_WHOLE {
         // Devices turn alpha into samples each in their own way, but agree on quarters.
         return vec4f(stroke.color.rgb, round(coverage * 4.0) / 4.0);
     }

@@ -124,6 +124,25 @@ fn a_box_in_front_gets_no_ink_or_else_the_hidden_colour() {
 }
 
 #[test]
+fn a_hidden_line_is_as_smooth_on_both_sides_as_one_that_shows() {
+    let wall = Object::prop(quad().scaled(3.0, 3.0, 1.0).moved(0.0, 0.0, 2.5));
+    for host in FRONT.each_way_and_search().filter(|host| host.sample_count > 1) {
+        for shape in [sphere(48), knot(120, 16), cube().placed(Affine3A::from_rotation_z(0.1))] {
+            // In one colour and in two, which take different ways onto the frame.
+            for fields in ["lines=outer hidden-color=red", "lines=outer hidden-color=#f10"] {
+                let object = Object::new(shape.clone(), fields);
+                let (shown, distances) = assert_exact(&host, std::slice::from_ref(&object), 4.0);
+                assert_eq!(ink(&distances.interior(&shown)), 0.0);
+                let hidden = host.draw(&[object, wall.clone()]);
+                let wrong: f32 = shown.pixels.iter().zip(&hidden.pixels).map(|(a, b)| (a.x - b.x).abs()).sum();
+                // A hard edge's line overlaps its object by a tenth of a pixel, but only where it shows.
+                assert!(wrong < 0.025 * ink(&shown.pixels), "{fields} on {host:?}: {}", hidden.saved());
+            }
+        }
+    }
+}
+
+#[test]
 fn a_line_that_is_seen_through_things_is_seen_through_their_lines() {
     let blocker =
         Object { group: 1, ..Object::new(cube().scaled(1.0, 1.7, 0.1).moved(1.5, 0.0, 1.2), "width=12 color=lime") };
