@@ -15,6 +15,8 @@ use crate::target_dir;
 
 const NODE: Packages = Packages { purpose: "Node.js", names: ["nodejs npm"; 3] };
 const OLDEST_NODE: [u32; 2] = [20, 19];
+/// The release that is taken from npm, where neither the system nor conda-forge can give a new enough one.
+const NPM_NODE: &str = "22.24.0";
 const CHROMIUM: Packages = Packages { purpose: "Chromium", names: ["chromium"; 3] };
 /// A release for which conda-forge has both the compiler and the wasm target.
 const CONDA_RUST: &str = "1.96.0";
@@ -66,15 +68,22 @@ pub fn node(sh: &Shell) -> Result<()> {
     if is_new() {
         return Ok(());
     }
+    let home = target_dir().join("node");
     if succeeds(cmd!(sh, "micromamba --version")) {
-        let home = target_dir().join("node");
         if !home.join("bin/node").exists() {
             eprintln!("Installing Node.js, into {home:?}.");
             cmd!(sh, "micromamba create -qy -p {home} -c conda-forge nodejs=22").run()?;
         }
-        sh.set_var("PATH", path_from(sh, home.join("bin"))?);
     } else if !succeeds(cmd!(sh, "npm --version")) {
         install(sh, &NODE)?;
+    }
+    sh.set_var("PATH", path_from(sh, home.join("bin"))?);
+    if cfg!(target_os = "linux") && !is_new() {
+        let processor = std::env::consts::ARCH.replace("x86_64", "x64").replace("aarch64", "arm64");
+        // A distribution's npm runs only on its own Node.js.
+        let packages = [format!("node-linux-{processor}@{NPM_NODE}"), "npm@10".to_owned()];
+        eprintln!("This system's Node.js is too old. Installing {} from npm, into {home:?}.", packages[0]);
+        cmd!(sh, "npm install --global --prefix {home} --ignore-scripts --no-audit --no-fund {packages...}").run()?;
     }
     let [major, minor] = OLDEST_NODE;
     ensure!(
