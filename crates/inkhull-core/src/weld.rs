@@ -35,16 +35,21 @@ impl Weld {
     ///
     /// Stray, distant vertices do not count towards that size. A vertex that is not finite welds with nothing.
     pub fn new(positions: &[Vec3]) -> Self {
-        Self::keyed(positions, |_| 0)
+        Self::sized_by(positions, positions)
+    }
+
+    /// As [`Weld::new`], but the mesh's size is taken from `sample`.
+    pub fn sized_by(positions: &[Vec3], sample: &[Vec3]) -> Self {
+        Self::keyed(positions, sample, |_| 0)
     }
 
     /// As [`Weld::new`], but vertices with different `keys` stay apart. There must be one key for each position.
     pub fn with_keys(positions: &[Vec3], keys: &[u32]) -> Self {
-        Self::keyed(positions, |index| keys[index])
+        Self::keyed(positions, positions, |index| keys[index])
     }
 
-    fn keyed(positions: &[Vec3], key_of: impl Fn(usize) -> u32) -> Self {
-        let (centre, tolerance) = centre_and_tolerance(positions);
+    fn keyed(positions: &[Vec3], sample: &[Vec3], key_of: impl Fn(usize) -> u32) -> Self {
+        let (centre, tolerance) = centre_and_tolerance(sample);
         let mut grid = Grid::new(centre, tolerance, positions.len());
         let mut ids = Vec::with_capacity(positions.len());
         let mut firsts: Vec<u32> = Vec::new();

@@ -49,7 +49,11 @@ pub(super) struct Points {
 
 /// Merges vertices that are at one point and alike in every attribute.
 pub(super) fn merge_equal(mesh: &mut Mesh) -> Points {
-    let weld = Weld::new(&mesh.positions);
+    const SAMPLES: usize = 255;
+    // Of corners, so that the tolerance does not depend on which vertices a reader has shared already.
+    let corners = mesh.triangles.as_flattened();
+    let sample = corners.iter().step_by((corners.len() / SAMPLES) | 1).map(|&vertex| mesh.positions[vertex as usize]);
+    let weld = Weld::sized_by(&mesh.positions, &sample.collect::<Vec<_>>());
     let count = weld.firsts.len();
     if count == mesh.positions.len() {
         return Points { ids: weld.ids, count };

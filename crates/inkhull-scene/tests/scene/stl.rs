@@ -1,3 +1,4 @@
+use glam::{Vec2, Vec3};
 use inkhull_scene::LoadErrorKind::{Invalid, NoFaces, Truncated};
 use inkhull_scene::UpAxis;
 
@@ -53,4 +54,25 @@ fn bad_files_are_refused() {
     assert_fails("a.stl", text_stl(&cube()).replacen("vertex 0 0 0\n", "", 1), Invalid, "line 6");
     assert_fails("a.stl", text_stl(&[]), NoFaces, "no faces");
     assert_fails("a.stl", "a shopping list", Invalid, "does not start with \"solid\"");
+}
+
+#[test]
+fn corners_that_nearly_meet_weld_alike_however_the_file_spells_them() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut corner = |x: usize, y: usize| {
+        let nudge = if random.u8(..8) == 0 { random.f32() * 8e-6 } else { 0.0 };
+        (Vec2::from_angle(x as f32 / 20.0) * (0.5 + y as f32 / 50.0)).extend(nudge)
+    };
+    let mut sheet = Vec::new();
+    for (x, y) in (0..50 * 50).map(|cell| (cell % 50, cell / 50)) {
+        sheet.push([corner(x, y), corner(x + 1, y), corner(x + 1, y + 1)]);
+        sheet.push([corner(x, y), corner(x + 1, y + 1), corner(x, y + 1)]);
+    }
+    let (text, binary) = (text_stl(&sheet), load("a.stl", binary_stl(b"", &sheet)));
+    let found = corners(&binary.meshes[0]);
+    assert_eq!(found.len(), sheet.len());
+    assert!(found.as_flattened().iter().zip(sheet.as_flattened()).all(|(a, b)| a.abs_diff_eq(*b, 1e-5)));
+    for text in [text.replace('\n', "\r\n"), text.replace(' ', " \t "), text] {
+        assert!(corners(&load("a.stl", text).meshes[0]) == found);
+    }
 }
