@@ -1,4 +1,4 @@
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use inkhull_scene::LoadErrorKind::{Invalid, NoFaces, Truncated};
 use inkhull_scene::UpAxis;
 
