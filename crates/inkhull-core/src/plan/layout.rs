@@ -105,6 +105,8 @@ pub(super) const INK_GLOW_IS_IN_VIEW_UNITS: u32 = 32;
 pub(super) const INK_CREASES_THE_CONTOUR: u32 = 64;
 pub(super) const INK_IS_OF_CUT_OUT: u32 = 128;
 pub(super) const INK_LIES_BACK: u32 = 256;
+/// Its hidden colour differs only in alpha.
+pub(super) const INK_HIDES_IN_OWN_HUE: u32 = 512;
 
 /// What one kind of line of one group is drawn with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]

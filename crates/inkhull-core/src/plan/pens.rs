@@ -1,8 +1,8 @@
 //! What a style is drawn with: up to three pens and a flood, each with an ink of its own.
 
 use super::layout::{
-    INK_CREASES_THE_CONTOUR, INK_GLOW_IS_IN_VIEW_UNITS, INK_IS_CENTRED, INK_IS_OF_CUT_OUT, INK_LIES_BACK,
-    INK_LIES_BEHIND_ALL, INK_SKIPS_OTHERS, INK_SKIPS_OWN_GROUP, INK_WIDTH_IS_IN_VIEW_UNITS, Ink,
+    INK_CREASES_THE_CONTOUR, INK_GLOW_IS_IN_VIEW_UNITS, INK_HIDES_IN_OWN_HUE, INK_IS_CENTRED, INK_IS_OF_CUT_OUT,
+    INK_LIES_BACK, INK_LIES_BEHIND_ALL, INK_SKIPS_OTHERS, INK_SKIPS_OWN_GROUP, INK_WIDTH_IS_IN_VIEW_UNITS, Ink,
 };
 use super::survey::Seen;
 use crate::stroke::PenKind;
@@ -84,7 +84,10 @@ impl Pens {
                 pens.flood = Some(if is_flooded { flood } else { Ink { color: 0, ..flood } });
             }
             if style.lines.outer && !is_flooded {
-                let outer = ink(style.width, behind | (u32::from(is_split) * INK_SKIPS_OWN_GROUP));
+                let is_one_hue = style.hidden_color.is_some_and(|hidden| hidden.0[..3] == style.color.0[..3]);
+                let flags =
+                    (u32::from(is_split) * INK_SKIPS_OWN_GROUP) | (u32::from(is_one_hue) * INK_HIDES_IN_OWN_HUE);
+                let outer = ink(style.width, behind | flags);
                 pens.lines[0] = Some((kind, if is_shell(style) { outer } else { Ink { hidden_color, ..outer } }));
             }
             if style.lines.inner && is_split && !seen.is_pixels && style.method != Method::Flood {

@@ -114,9 +114,11 @@ fn stroke_coverage(stroke: StrokeFragment) -> f32 {
     let nearest_px = clamp(along_px, 0.0, stroke.size_px.x);
     let width_px = stroke.size_px.y + stroke.size_px.z * nearest_px;
     if IS_HIDDEN {
-        // At the group's edge, the quad's own inner side is finer than the mask.
+        // At the group's edge, the quad's own inner side is finer than the mask. But a stroke that the group itself
+        // hides can leave a speck there, which would show in another hue.
         let texel = layer_texel(stroke);
-        if stroke.color.a == 0.0 || (is_of_group(texel, stroke.ids.y) && (outward_px > 0.0 || is_amid_group(texel, stroke.ids.y))) {
+        let is_fine = outward_px <= 0.0 && (stroke.ids.z & INK_HIDES_IN_OWN_HUE) != 0u;
+        if stroke.color.a == 0.0 || (is_of_group(texel, stroke.ids.y) && (!is_fine || is_amid_group(texel, stroke.ids.y))) {
             return 0.0;
         }
     } else if IS_MASKED && !IS_ELECTED && is_masked_out(layer_texel(stroke), stroke.ids.y, stroke.ids.z) {

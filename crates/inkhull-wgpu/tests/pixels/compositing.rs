@@ -128,8 +128,8 @@ fn a_hidden_line_is_as_smooth_on_both_sides_as_one_that_shows() {
     let wall = Object::prop(quad().scaled(3.0, 3.0, 1.0).moved(0.0, 0.0, 2.5));
     for host in FRONT.each_way_and_search().filter(|host| host.sample_count > 1) {
         for shape in [sphere(48), knot(120, 16), cube().placed(Affine3A::from_rotation_z(0.1))] {
-            // In one colour and in two, which take different ways onto the frame.
-            for fields in ["lines=outer hidden-color=red", "lines=outer hidden-color=#f10"] {
+            // Opaque and translucent, which take different ways onto the frame.
+            for fields in ["lines=outer hidden-color=red", "lines=outer hidden-color=#ff0000fe"] {
                 let object = Object::new(shape.clone(), fields);
                 let (shown, distances) = assert_exact(&host, std::slice::from_ref(&object), 4.0);
                 assert_eq!(ink(&distances.interior(&shown)), 0.0);
@@ -139,6 +139,20 @@ fn a_hidden_line_is_as_smooth_on_both_sides_as_one_that_shows() {
                 assert!(wrong < 0.025 * ink(&shown.pixels), "{fields} on {host:?}: {}", hidden.saved());
             }
         }
+    }
+}
+
+#[test]
+fn a_rough_object_that_nothing_covers_has_next_to_none_of_its_hidden_colour() {
+    let mut rough = sphere(96);
+    rough
+        .positions
+        .iter_mut()
+        .for_each(|at| *at *= 1.0 + 0.03 * (at.x * 31.0).sin() * (at.y * 37.0 + at.z * 29.0).sin());
+    for host in HOST.each_way() {
+        let image = host.draw(&[Object::new(rough.clone(), "hidden-color=lime")]);
+        let green: f32 = image.pixels.iter().map(|pixel| pixel.y).sum();
+        assert!(green < 5e-4 * ink(&image.pixels), "{green} on {host:?}: {}", image.saved());
     }
 }
 
