@@ -26,7 +26,7 @@ fn following(state: u8, byte: u8) -> u8 {
         (INSTRUCTION, 0x0c | 0x0d) => LABEL,
         (INSTRUCTION, 0x20..=0x22) => LOCAL,
         (INSTRUCTION, 0x28..=0x3e) | (VECTOR_INSTRUCTION, ..0x0c | 0x54..=0x5d) => ALIGNMENT,
-        (INSTRUCTION, 0x41) => CONSTANT,
+        (INSTRUCTION, 0x41 | 0x42) => CONSTANT,
         (INSTRUCTION, 0x43) => LITERAL + 3,
         (INSTRUCTION, 0xfd) => VECTOR_INSTRUCTION,
         (VECTOR_INSTRUCTION, 0x0c | 0x0d) => LITERAL + 15,
