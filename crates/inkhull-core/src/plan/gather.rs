@@ -188,7 +188,8 @@ impl<'a> Gatherer<'a> {
             line.map(|(kind, ink)| {
                 let width = Size { amount: ink.width, is_in_view_units: ink.flags & INK_WIDTH_IS_IN_VIEW_UNITS != 0 };
                 let inward_px = if way == Role::Elected { 2.0 * Stroke::PAD_PX } else { Stroke::OVERLAP_PX };
-                Pen { width, ink: self.frame.number_of(ink), kind, is_coarse: way < Role::Opaque, inward_px }
+                let is_coarse = matches!(way, Role::Direct | Role::SeenThrough);
+                Pen { width, ink: self.frame.number_of(ink), kind, is_coarse, inward_px }
             })
         });
         if pens.iter().all(Option::is_none) {

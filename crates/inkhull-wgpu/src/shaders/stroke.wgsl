@@ -117,7 +117,7 @@ fn stroke_coverage(stroke: StrokeFragment) -> f32 {
         // At the group's edge, the quad's own inner side is finer than the mask. But a stroke that the group itself
         // hides can leave a speck there, which would show in another hue.
         let texel = layer_texel(stroke);
-        let is_fine = outward_px <= 0.0 && (stroke.ids.z & INK_HIDES_IN_OWN_HUE) != 0u;
+        let is_fine = outward_px <= OVERLAP_PX && (stroke.ids.z & INK_HIDES_IN_OWN_HUE) != 0u;
         if stroke.color.a == 0.0 || (is_of_group(texel, stroke.ids.y) && (!is_fine || is_amid_group(texel, stroke.ids.y))) {
             return 0.0;
         }

@@ -127,7 +127,9 @@ fn a_box_in_front_gets_no_ink_or_else_the_hidden_colour() {
 fn a_hidden_line_is_as_smooth_on_both_sides_as_one_that_shows() {
     let wall = Object::prop(quad().scaled(3.0, 3.0, 1.0).moved(0.0, 0.0, 2.5));
     for host in FRONT.each_way_and_search().filter(|host| host.sample_count > 1) {
-        for shape in [sphere(48), knot(120, 16), cube().placed(Affine3A::from_rotation_z(0.1))] {
+        for (shape, is_convex) in
+            [(sphere(48), true), (knot(120, 16), false), (cube().placed(Affine3A::from_rotation_z(0.1)), true)]
+        {
             // Opaque and translucent, which take different ways onto the frame.
             for fields in ["lines=outer hidden-color=red", "lines=outer hidden-color=#ff0000fe"] {
                 let object = Object::new(shape.clone(), fields);
@@ -135,6 +137,9 @@ fn a_hidden_line_is_as_smooth_on_both_sides_as_one_that_shows() {
                 assert_eq!(ink(&distances.interior(&shown)), 0.0);
                 let hidden = host.draw(&[object, wall.clone()]);
                 let wrong: f32 = shown.pixels.iter().zip(&hidden.pixels).map(|(a, b)| (a.x - b.x).abs()).sum();
+                let nicks = shown.pixels.iter().zip(&hidden.pixels).filter(|(a, b)| a.x > 0.4 && b.x == 0.0).count();
+                // Where a shape overlaps itself, the line that shows has some pixels more.
+                assert!(nicks == 0 || !is_convex, "{fields} on {host:?}: {}", hidden.saved());
                 // A hard edge's line overlaps its object by a tenth of a pixel, but only where it shows.
                 assert!(wrong < 0.025 * ink(&shown.pixels), "{fields} on {host:?}: {}", hidden.saved());
             }
